@@ -67,7 +67,13 @@ class Server:
             return self._client.get("/health").is_success
 
     def post(self, path, **body):
-        return self._client.post(path, json=body).raise_for_status().json()
+        """Prefect answers 503 while its database is busy, and expects its clients to ask again."""
+
+        def answer():
+            response = self._client.post(path, json=body)
+            return None if response.status_code == httpx.codes.SERVICE_UNAVAILABLE else response
+
+        return eventually(answer).raise_for_status().json()
 
     def flow_runs(self, data):
         """Those that were given this data folder, oldest first."""
