@@ -4,11 +4,12 @@ import argparse
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from codeheat._startup import avoid_blas_threads, lasting_imports
+from codeheat._startup import avoid_blas_threads, avoid_pandas, lasting_imports
 
 # As `codeheat run` starts.
 avoid_blas_threads()
 with lasting_imports():
+    avoid_pandas()
     from codeheat._measuring.workers import Workers
     from codeheat._pipeline import spanning
     from codeheat._pipeline.job import ProjectJob

@@ -1,6 +1,6 @@
 import pytest
+from braces import statements
 from hypothesis import given, settings
-from hypothesis import strategies as st
 from measured import complexity, names, outline, units
 
 from codeheat._units.grammars.c_family_reader import CFamilyReader
@@ -187,46 +187,8 @@ def test_lizard_finds_what_the_outline_gives_up():
     assert (reading.status, [(u.name, u.mccabe) for u in reading.units]) == ("partial", [("hidden", 2)])
 
 
-EXPRESSIONS = st.recursive(
-    st.sampled_from(["a", "g()", "g(a, 1)", "p->q[0]", '"if"']),
-    lambda inner: st.builds(
-        str.format,
-        st.sampled_from(
-            [
-                "{} && {}",
-                "{} || {}",
-                "({} || {})",
-                "!({} && {})",
-                "({} && {}) == 1",
-                "({} ? {} : 0)",
-                "g({}, {})",
-                "!({} + {})",
-            ]
-        ),
-        inner,
-        inner,
-    ),
-    max_leaves=4,
-)
-FORMS = [
-    "if ({0}) {1}",
-    "if ({0}) {1} else {2}",
-    "while ({0}) {1}",
-    "for (i = 0; {0}; i++) {1}",
-    "do {1} while ({0});",
-    "{{ {1} {2} }}",
-    "switch ({0}) {{ case 1: {1} default: {2} }}",
-    "try {{ {1} }} catch (E e) {{ {2} }}",
-]
-STATEMENTS = st.recursive(
-    st.builds("x = {};".format, EXPRESSIONS) | st.sampled_from(["goto end;", "break;", ";"]),
-    lambda inner: st.builds(str.format, st.sampled_from(FORMS), EXPRESSIONS, inner, inner),
-    max_leaves=8,
-)
-
-
 @settings(derandomize=True, deadline=None, max_examples=100)
-@given(STATEMENTS)
-def test_the_shortcut_gives_what_parsing_does(statements):
-    source = f"static int A::f(int a) {{ // why\n  {statements}\n}}\n".encode()
+@given(statements(["p->q[0]"], ["goto end;", ";"], []))
+def test_the_shortcut_gives_what_parsing_does(body):
+    source = f"static int A::f(int a) {{ // why\n  {body}\n}}\n".encode()
     assert CFamilyReader("cpp").read(source) == CFamilyReader("cpp", takes_shortcut=False).read(source)

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,6 +10,21 @@ from contextlib import contextmanager
 def avoid_blas_threads() -> None:
     """NumPy's import starts a thread for each core, which spins waiting for linear algebra. codeheat does none."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def avoid_pandas() -> None:
+    """pyarrow imports pandas to see whether its first list is a Series, and does without if that fails.
+
+    A run needs no pandas, whose import would be a quarter of a night on which nothing changed.
+    """
+    import pyarrow
+
+    if "pandas" not in sys.modules:
+        sys.modules["pandas"] = None  # type: ignore[assignment]
+        try:
+            pyarrow.array([])
+        finally:
+            del sys.modules["pandas"]
 
 
 @contextmanager

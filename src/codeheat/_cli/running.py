@@ -12,7 +12,7 @@ import typer
 from codeheat._cli.interrupts import interruptible
 from codeheat._cli.options import Data
 from codeheat._cli.output import note, say
-from codeheat._startup import lasting_imports
+from codeheat._startup import avoid_pandas, lasting_imports
 from codeheat._tables.folder import DataFolder
 from codeheat.errors import CodeheatError, ProjectsFailed, UsageError
 
@@ -63,6 +63,7 @@ def run(
     """Fetch, measure and rank projects; write the tables, exports and report."""
     with interruptible(_INTERRUPTED), _rereadable(repos) as repos:
         with lasting_imports():
+            avoid_pandas()
             from codeheat._pipeline.plan import plan_run
 
         options: dict[str, Any] = {"at": at, "history": not no_history, "prune": prune}
@@ -97,6 +98,7 @@ def backfill(
     """Write past snapshots, for trends. Those that are stored are skipped."""
     with interruptible(_INTERRUPTED), _rereadable(repos) as repos:
         with lasting_imports():
+            avoid_pandas()
             from codeheat._pipeline.plan import plan_backfill
 
         days: dict[str, Any] = {"since": since, "until": until, "every": every}

@@ -53,12 +53,26 @@ def without(spans: list[Span], holes: list[Span]) -> list[Span]:
     return left
 
 
+def squeezed(code: bytes, optional: bytes = b"") -> bytes:
+    """Code without its layout, the optional characters, last commas and the style of its quotes."""
+    code = code.replace(b"\\\n", b"").translate(_ONE_QUOTE, _SPACE + b"\n" + optional).replace(b'\\"', b'"')
+    code = code.replace(b",,", b",")  # on both sides of a nested unit
+    return code.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}").replace(b",>", b">")
+
+
+def hash_of(code: bytes, strings: bytes, optional: bytes = b"") -> int:
+    """A `code_hash`, from code without comments and from the text of its strings."""
+    literal = strings.replace(b"\\'", b"'").replace(b'\\"', b'"')
+    words = b" ".join(code.translate(WORDS_ONLY).split())
+    return digest(b"\0".join((squeezed(code, optional).rstrip(_BLOCK_END), words, literal)))
+
+
 class CodeText:
     """The whole lines of `source` in `span`, given the query's captures there. Offsets are the source's."""
 
     def __init__(self, source: bytes, span: Span, captures: dict[str, list[Node]], grammar: Grammar) -> None:
         self.source = source
-        self._dropped = _SPACE + b"\n" + grammar.optional
+        self._optional = grammar.optional
         code = bytearray(source)
         self._docstrings = sorted([(n.end_byte, n.end_point[0]) for n in captures.get("docstring", ())])
         comments, strings = grammar.lex(source) if grammar.lex else _comments_and_strings(captures)
@@ -115,22 +129,14 @@ class CodeText:
             else:
                 pieces.append(self.code[start:end])
             strings += self._strings[bisect_left(starts, start) : bisect_left(starts, end)]
-        code = b" ".join(pieces)
-        literal = b"".join(strings).replace(b"\\'", b"'").replace(b'\\"', b'"')
-        words = b" ".join(code.translate(WORDS_ONLY).split())
-        return digest(b"\0".join((self._squeezed(code).rstrip(_BLOCK_END), words, literal)))
+        return hash_of(b" ".join(pieces), b"".join(strings), self._optional)
 
     def signature(self, parameter_list: Node | None) -> str:
         """The parameter list without layout or comments."""
         if parameter_list is None:
             return ""
-        code = self._squeezed(self.code[parameter_list.start_byte : parameter_list.end_byte])
+        code = squeezed(self.code[parameter_list.start_byte : parameter_list.end_byte], self._optional)
         return code.replace(b"\x02", b"(").replace(b"\x03", b")").decode(errors="replace")
-
-    def _squeezed(self, code: bytes) -> bytes:
-        code = code.replace(b"\\\n", b"").translate(_ONE_QUOTE, self._dropped).replace(b'\\"', b'"')
-        code = code.replace(b",,", b",")  # on both sides of a nested unit
-        return code.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}").replace(b",>", b">")
 
 
 def _comments_and_strings(captures: dict[str, list[Node]]) -> tuple[list[Span], list[Span]]:

@@ -11,6 +11,7 @@ from codeheat._units.engine import read_whole
 from codeheat._units.generated import looks_generated
 from codeheat._units.grammars import grammar_for
 from codeheat._units.grammars.c_family_reader import C_FAMILY, CFamilyReader
+from codeheat._units.grammars.java_reader import JavaReader
 from codeheat._units.grammars.python_reader import PythonReader, read_python
 from codeheat._units.languages import can_read
 from codeheat._units.model import Reading, Span, Unit
@@ -18,7 +19,7 @@ from codeheat._units.notebook import notebook_cells, read_notebook
 from codeheat._units.scripts import SCRIPT, script_language
 from codeheat._units.versions import IncrementalReader
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 """Raise it with any change that can alter a `Reading`: cached and stored results are then made again."""
 
 NOT_SOURCE = Reading("skipped", "not source code")
@@ -89,6 +90,8 @@ def _plain_reader(language: str) -> _Reader:
         return partial(read_notebook, read=read)
     if language == "python":
         return read_python
+    if language == "java":
+        return JavaReader().read
     if language in C_FAMILY:
         return CFamilyReader(language).read
     if grammar := grammar_for(language):
@@ -99,7 +102,7 @@ def _plain_reader(language: str) -> _Reader:
 def _remembering_reader(language: str) -> _Reader:
     if language == "python":
         return PythonReader().read
-    if grammar := grammar_for(language):
+    if language != "java" and (grammar := grammar_for(language)):
         return IncrementalReader(grammar).read
     return _plain_reader(language)
 

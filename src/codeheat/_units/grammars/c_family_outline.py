@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 from codeheat._units.grammars.c_family_heads import Opening, is_annotated_field, read_opening
-from codeheat._units.grammars.c_family_text import nested_parentheses
+from codeheat._units.grammars.c_family_text import block_end, nested_parentheses
 
 _GROUP = nested_parentheses()
 _STATEMENT = re.compile(rb"\s*+((?:[^;{}()@`]++|%b)*+)" % _GROUP)
@@ -102,14 +102,8 @@ class Outline:
         return self._function(start, body, end, opening) if end and opening.kind == "function" else None
 
     def _block_end(self, start: int, brace: int) -> int | None:
-        text, depth, at = self._text, 1, brace + 1
-        while depth:
-            close = text.find(b"}", at)
-            if close < 0:
-                return None
-            depth += text.count(b"{", at, close) - 1
-            at = close + 1
-        return None if self._is_wary and self._next_definition(start, brace) < at else at
+        end = block_end(self._text, brace)
+        return None if end and self._is_wary and self._next_definition(start, brace) < end else end
 
     def _give_up(self, start: int, bracket: int) -> int:
         self.errors.append(bracket)

@@ -1,135 +1,14 @@
-"""Scores an ordinary function body from its keywords and brackets, several times faster than parsing it.
-
-It counts as `complexity` does. Where keywords and brackets are not enough (a lambda, a macro that heads a
-block, a reference written `&&`, nested conditional expressions) there is no answer, and the body is parsed.
-"""
+"""The signs of a C-family body. A lambda, or a reference written `&&`, leaves it to the grammar."""
 
 import re
-from functools import lru_cache
+from functools import partial
 
-_SIGNS = {
-    **{b"if": "i", b"else": "e", b"for": "l", b"while": "l", b"do": "d", b"switch": "s", b"case": "c"},
-    **{b"default": "f", b"goto": "g", b"try": "t", b"catch": "h", b"&&": "&", b"||": "|", b"::": ""},
-    **{sign.encode(): sign for sign in "(){};,?:"},
-    **dict.fromkeys((b"and", b"or", b"asm", b"&", b"[", b"]", b"@", b"`"), "!"),
-}
-# Every branch starts with a literal, which lets the search skip ahead.
+from codeheat._units.grammars.signs import PUNCTUATION, SIGNS, keywords, score_body
+
+_SIGNS = SIGNS | {b"goto": "g"} | dict.fromkeys((b"and", b"or", b"asm", b"&", b"[", b"]", b"@", b"`"), "!")
 _TOKEN = re.compile(
-    b"|".join(rb"%b(?<![\w$]%b)%b\b" % (word[:1], word[:1], word[1:]) for word in _SIGNS if word.isalpha())
-    + rb"|\(|\)|;|,|\{|\}|::?|\?|\|\||@|`|\](?=\s*+\{)"
-    + rb"|\[(?=(?:[^][;?&|]++|\[[^][]*+\])*+(?:\?|&&|\|\|))"
+    rb"%b|%b|\?|@|`|\](?=\s*+\{)" % (PUNCTUATION, keywords(_SIGNS))
     + rb"|&(?<=\s&)(?<!auto &)(?<!= &)&(?=\s)(?!\s*+(?:[>,).;]|\w++\s*+[=:][^=:]))|&(?=&)"
 )
-_BROKEN = re.compile(rb";(?:(?<=[=*/%|.];)|(?<=[-+=*/%|.] ;)|(?<=[^+]\+;)|(?<=[^-]-;))")
-_HEADER_START = re.compile(r"(?<=[ilsh])\(")
-_EMPTY_GROUP = re.compile(r"\(,*\)(?!\{)|\{,*\}(?=[,)])")
-_DOUBT = re.compile(r"!|\(,*\)\{|[&|]\(|\)[&|]|[&|],+[&|]|h<&|\{,*\}\{")
-_EXPRESSION = re.compile(r"[&|?:,()]*")
-_RUN = re.compile(r"&+|\|+")
-_DEEPEST = 100
 
-
-class _DoubtError(Exception):
-    """The outline is not that of plain statements."""
-
-
-def quick_score(body: bytes) -> tuple[int, int, int] | None:
-    """McCabe, cognitive complexity (recursion aside) and nesting of a masked body, or None."""
-    if b"= =" in body or _BROKEN.search(body):
-        return None
-    outline = _HEADER_START.sub("<", "".join(map(_SIGNS.__getitem__, _TOKEN.findall(body))))
-    removed = 1
-    while removed:
-        outline, removed = _EMPTY_GROUP.subn("", outline)
-    return _score(outline)
-
-
-@lru_cache(maxsize=4096)
-def _score(outline: str) -> tuple[int, int, int] | None:
-    if _DOUBT.search(outline):
-        return None
-    scorer = _Scorer(outline)
-    try:
-        end = scorer.statement(0, 0, 0)
-    except (_DoubtError, IndexError):
-        return None
-    return (scorer.mccabe, scorer.cognitive, scorer.nesting) if end == len(outline) else None
-
-
-class _Scorer:
-    """Each method takes a place in the outline and a nesting level, and returns the place after its part."""
-
-    def __init__(self, outline: str) -> None:
-        self._outline = outline
-        self.mccabe, self.cognitive, self.nesting = 1, 0, 0
-
-    def statement(self, at: int, level: int, depth: int) -> int:
-        outline = self._outline
-        if depth > _DEEPEST:
-            raise _DoubtError
-        while (sign := outline[at]) in "cf:":
-            self.mccabe += sign == "c"
-            at += 1
-        if sign == "{":
-            at += 1
-            while (sign := outline[at]) != "}":
-                at = at + 1 if sign == ";" else self.statement(at, level, depth + 1)
-            return at + 1
-        if sign == "t":
-            at = self.statement(at + 1, level, depth + 1)
-            while outline[at] == "h":
-                at = self._structure(at, level, depth + 1)
-            return at
-        if sign in "ilsd":
-            return self._structure(at, level, depth + 1)
-        self.cognitive += sign == "g"
-        return self._simple(at + (sign == "g"), level)
-
-    def _structure(self, at: int, level: int, depth: int) -> int:
-        sign = self._outline[at]
-        self._nest(level)
-        self.mccabe += sign != "s"
-        if sign == "d":
-            at = self.statement(at + 1, level + 1, depth)
-            return self._simple(self._header(at + 1, level + 1), level)
-        at = self.statement(self._header(at + 1, level), level + 1, depth)
-        while sign == "i" and self._outline[at] == "e":
-            self.cognitive += 1
-            if (sign := self._outline[at + 1]) == "i":
-                self.mccabe += 1
-                at = self._header(at + 2, level) - 1
-            at = self.statement(at + 1, level + 1, depth)
-        return at
-
-    def _header(self, at: int, level: int) -> int:
-        if self._outline[at] != "<":
-            raise _DoubtError
-        end = self._outline.find(")", at)
-        while end > 0 and self._outline.count("(", at, end) > self._outline.count(")", at, end):
-            end = self._outline.find(")", end + 1)
-        if end < 0 or not _EXPRESSION.fullmatch(header := self._outline[at + 1 : end].replace(";", ",")):
-            raise _DoubtError
-        self._expression(header, level)
-        return end + 1
-
-    def _simple(self, at: int, level: int) -> int:
-        match = _EXPRESSION.match(self._outline, at)
-        if not match or self._outline[match.end()] not in ";}" or match[0].count("(") != match[0].count(")"):
-            raise _DoubtError
-        self._expression(match[0], level)
-        return match.end() + (self._outline[match.end()] == ";")
-
-    def _expression(self, signs: str, level: int) -> None:
-        if not signs:
-            return
-        conditionals = signs.count("?")
-        if conditionals > 1:
-            raise _DoubtError
-        if conditionals:
-            self._nest(level)
-        self.mccabe += conditionals + signs.count("&") + signs.count("|")
-        self.cognitive += len(_RUN.findall(signs))
-
-    def _nest(self, level: int) -> None:
-        self.cognitive += 1 + level
-        self.nesting = max(self.nesting, level + 1)
+quick_score = partial(score_body, token=_TOKEN, signs=_SIGNS)

@@ -34,6 +34,18 @@ def nested_parentheses(without: bytes = b"") -> bytes:
     return (rb"\((?:" + plain + b"++|") * _DEEPEST + rb"\(\)" + rb")*+\)" * _DEEPEST
 
 
+def block_end(mask: bytes, brace: int) -> int | None:
+    """The place after the brace that closes this one, if any does."""
+    depth, at = 1, brace + 1
+    while depth:
+        close = mask.find(b"}", at)
+        if close < 0:
+            return None
+        depth += mask.count(b"{", at, close) - 1
+        at = close + 1
+    return at
+
+
 def comments_and_literals(source: bytes) -> tuple[list[Span], list[Span]]:
     """Where the comments are, and where the literals' text is.
 

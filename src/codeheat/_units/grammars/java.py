@@ -11,14 +11,17 @@ from codeheat._units.grammars.naming import declare, spelling, split_path, witho
 from codeheat._units.grammars.recursion import SelfCalls
 from codeheat._units.grammars.rewriting import filled, rewrite, singly_then_together
 
-_PATTERNS = """
+COMPILER_HINTS = ("Override", "Deprecated", "SuppressWarnings", "SafeVarargs")
+"""Annotations that are no part of the code."""
+
+_PATTERNS = f"""
 [(method_declaration) (constructor_declaration) (compact_constructor_declaration)] @unit
 (lambda_expression) @lambda
 [(class_body) (interface_body) (enum_body) (annotation_type_body)] @scope
 [(line_comment) (block_comment)] @comment
 [(string_fragment) (character_literal)] @string
 ([(marker_annotation name: (_) @_hint) (annotation name: (_) @_hint)] @noise
-  (#any-of? @_hint "Override" "Deprecated" "SuppressWarnings" "SafeVarargs"))
+  (#any-of? @_hint {" ".join(COMPILER_HINTS)}))
 ((annotation
   name: (_) @_hint
   (_ [(string_literal (string_fragment) @word) (_ (string_literal (string_fragment) @word))]))

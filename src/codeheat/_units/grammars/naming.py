@@ -56,7 +56,11 @@ def declare(node: Node, anchor: Node, name: str, start: Node | None = None) -> s
     """The words of `node` from `start` to `anchor`, less annotations and type arguments, then `name()`."""
     offset = node.start_byte
     words = (node.text or b"")[start.start_byte - offset if start else 0 : anchor.start_byte - offset]
-    text = words.decode(errors="replace")
+    return declaration_of(words.decode(errors="replace"), name)
+
+
+def declaration_of(text: str, name: str) -> str:
+    """The same, from the text before the name."""
     if "/" in text or '"' in text:
         text = _STRINGS_AND_COMMENTS.sub(" ", text)
     if "@" in text:

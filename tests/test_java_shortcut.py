@@ -1,0 +1,140 @@
+"""Java's shortcut gives the rows of a plain parse of the whole file."""
+
+import pytest
+from braces import statements
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from codeheat._units import engine
+from codeheat._units.grammars.java import JAVA
+from codeheat._units.grammars.java_shortcut import ordinary_method
+from codeheat._units.reader import read
+
+OPERANDS = [
+    *(
+        "f(1)",
+        "this.f(a)",
+        "b.f(a)",
+        "A.this.f(a)",
+        "this.<B>f(a)",
+        "f(a, g(1, 2))",
+        "f(new M<K, V>())",
+        "ff(1)",
+    ),
+    *("new f(1)", "this::f", "g(f -> f)", "g(() -> f(1))", "g((p, q) -> { h(); })", "g(p -> p ? 1 : 2)"),
+    *(
+        "A.class",
+        "(List<? super B>) a",
+        "new int[] {1, 2}",
+        "b[a ? 0 : 1]",
+        "new B() {}",
+        "(Runnable) () -> g()",
+    ),
+    *(
+        "'\\''",
+        "'\"'",
+        '""',
+        r'"a\n"',
+        r'"\"b\\" + "\u00e9\0x"',
+        '"// é"',
+        '"""\n  if (\n\n  """',
+        "/* && */ a",
+    ),
+]
+SIMPLE = [
+    *(
+        "break out;",
+        "continue out;",
+        "break\nout;",
+        "break\tout;",
+        "continue ;",
+        "return f(a);",
+        "assert a : b;",
+    ),
+    *("Runnable r = () -> g();", "r = (x -> x);", "g(new B() { void h() {} });", "int[] b = {1, 2};"),
+    *(
+        '@SuppressWarnings("x") int b;',
+        "throw new E();",
+        "return\nf(a);",
+        "g(); // if\n",
+        "Map<?, ?> m = null;",
+    ),
+]
+FORMS = [
+    "out: for (B b : c) {1}",
+    "try (var r = {0}) {{ {1} }} finally {{ {2} }}",
+    "try {{ {1} }} catch (A | B e) {{}} finally {{ {2} }}",
+    "synchronized (a) {{ {1} }}",
+    "switch (a) {{ case B b when {0} -> {{ {1} }} default -> {{ {2} }} }}",
+    "switch (a) {{ case B b when({0}): {1} default: {2} }}",
+    "switch (a) {{ case 1: {1} case null, default: {2} }}",
+    "x = switch (a) {{ case 1: {1} default: yield {0}; }};",
+    "g(() -> {{ {1} }});",
+    "{{ class B {{ void h() {{ {1} }} }} }}",
+]
+HEADS = [
+    "int f(int a)",
+    "void f( )",
+    "A(int a, int... b) throws E, F",
+    "@Override\n public <T extends B<T>> Map<K, List<? super V>>[] /* c */\n f(final Map<K, V> a, int b[])",
+    '@SuppressWarnings({"a", "b"}) @Path("/a,b") static int f(@Named(a = "1", b = \'2\') @Deprecated B a)',
+    "@Override() @Overrides @java.lang.Override private int[]f(A this)",
+    "default int é(int a)",
+]
+FRAMES = [
+    "package p;\nimport q.*;\n/** Doc. */\nclass A {\n%s\n}",
+    "interface I {\n int N = 1;\n @Note(a = {1}) record R(int a) {\n R {}\n%s // end\n }\n default void g() {}\n}",
+    "enum E {\n B(1) {\n%s\n },\n C() {\n }\n ;\n%s\n}",
+    "class É {\n B b = new B() {\n%s\n };\n%s\n Op op = a -> a;\n static {\n }\n @interface N {}\n%s\n}",
+    "class A { %s %s }\nclass B {\n%s int g() { return 1; }\n}",
+]
+
+
+def assert_same(source):
+    assert read(source.encode(), "java") == engine.read_whole(JAVA, source.encode()), source
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.sampled_from(FRAMES), st.sampled_from(HEADS), statements(OPERANDS, SIMPLE, FORMS))
+def test_random_methods(frame, head, body):
+    assert_same(frame.replace("%s", f"{head} {{\n{body}\n}}"))
+
+
+@pytest.mark.parametrize("head", HEADS)
+def test_each_piece_of_syntax(head):
+    pieces = [
+        *(f"x = {operand};" for operand in OPERANDS),
+        *SIMPLE,
+        *(f.format("a", ";", ";") for f in FORMS),
+    ]
+    for body in pieces:
+        assert_same(f"class A {{\n{head} {{\n{body}\n}}\n}}")
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        "int f() {\n g()\n h();\n}",
+        "int f() {\n return a\n}",
+        "int f() {\n a = b // why\n c = d;\n}",
+        "int f() {\n a = ;\n}",
+        "int f() {\n g(a;\n}",
+        "int f() {\n else g();\n}",
+        'int f() {\n g("a);\n}',
+        "int f(int) {\n}",
+        "int f(int a,) {\n}",
+        "int f() {\n<<<<<<< HEAD\n g();\n=======\n h();\n>>>>>>> side\n}",
+        "int f() {\n",
+        "int f() {\n}\n}",
+    ],
+)
+def test_a_slip_of_the_hand_is_left_to_the_grammar(method):
+    source = f"class A {{\n{method}\n}}"
+    assert read(source.encode(), "java").status == "partial"
+    assert_same(source)
+
+
+def test_an_ordinary_method_takes_the_shortcut():
+    text = b"@Override int f(int a) { try { g(() -> a); } finally { if (a > 0 && (b || c)) f(0); } }"
+    unit = ordinary_method(text, text, text, "A.")
+    assert (unit.qualified_name, unit.mccabe, unit.cognitive, unit.nesting) == ("A.f", 4, 4, 1)
