@@ -4,8 +4,10 @@ import gc
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from repos import function
 
 from codeheat._startup import lasting_imports
 
@@ -17,6 +19,13 @@ with contextlib.suppress(SystemExit):
 print(os.environ.get("OPENBLAS_NUM_THREADS"))
 """
 _COMMAND = "from codeheat._cli import main; main()"
+_RUN_THEN_LOAD = """
+import runpy, sys
+runpy.run_path(sys.argv.pop(1))["main"]()
+print("pandas" in sys.modules)
+import codeheat
+print(*codeheat.load("hotspots", sys.argv[1]).mccabe)
+"""
 
 
 @pytest.mark.parametrize(
@@ -40,3 +49,11 @@ def test_garbage_is_collected_again_after_an_import_that_fails():
         raise ImportError
     gc.unfreeze()
     assert gc.isenabled()
+
+
+def test_a_run_does_without_pandas_which_still_works_afterwards(repo, data, tmp_path):
+    repo.commit({"cart.py": function("total", 3)})
+    (repos := tmp_path / "repos.txt").write_text(str(repo))
+    engine = Path(__file__).parents[1] / "benchmarks" / "engine.py"
+    command = [sys.executable, "-c", _RUN_THEN_LOAD, engine, data, repos]
+    assert subprocess.check_output(command, text=True).split() == ["False", "4"]

@@ -12,6 +12,14 @@ def avoid_blas_threads() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+class _NoPandas:
+    """None in `sys.modules` would not do: compiled code takes it for the module."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
 def avoid_pandas() -> None:
     """pyarrow imports pandas to see whether its first list is a Series, and does without if that fails.
 
@@ -19,12 +27,11 @@ def avoid_pandas() -> None:
     """
     import pyarrow
 
-    if "pandas" not in sys.modules:
-        sys.modules["pandas"] = None  # type: ignore[assignment]
-        try:
-            pyarrow.array([])
-        finally:
-            del sys.modules["pandas"]
+    sys.meta_path.insert(0, refusal := _NoPandas())
+    try:
+        pyarrow.array([])
+    finally:
+        sys.meta_path.remove(refusal)
 
 
 @contextmanager
