@@ -192,3 +192,11 @@ def test_lizard_finds_what_the_outline_gives_up():
 def test_the_shortcut_gives_what_parsing_does(body):
     source = f"static int A::f(int a) {{ // why\n  {body}\n}}\n".encode()
     assert CFamilyReader("cpp").read(source) == CFamilyReader("cpp", takes_shortcut=False).read(source)
+
+
+@pytest.mark.parametrize(
+    "value", ["forêt(a)", "éif(a)", "if$(a)", "a && b[(i & 1) ? 1 : 0] && c", "a && b[c[d[0]] ? 1 : 0] && e"]
+)
+def test_the_shortcut_with_keywords_in_names_and_decisions_in_indexes(value):
+    source = f"int f(int a) {{\n  x = {value};\n}}\n".encode()
+    assert CFamilyReader("cpp").read(source) == CFamilyReader("cpp", takes_shortcut=False).read(source)

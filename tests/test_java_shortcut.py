@@ -21,6 +21,13 @@ OPERANDS = [
         "f(new M<K, V>())",
         "ff(1)",
     ),
+    *("this\n .f(1)", "this/* c */.f(1)", "A. this.f(1)", "new  f(1)", f"this{' ' * 97}.f(1)", "éf(1)"),
+    *("forêt(a)", "if$(a)", "case数", "(List<? super É>) a", "(List<? super $B>) a"),
+    *(
+        "a && b[(i & 1) == 0 ? 1 : 0] && c",
+        "a || b[(i | 1) == 0 || c ? 1 : 0]",
+        "a && b[c[d[0]] > 0 ? 1 : 0] && e",
+    ),
     *("new f(1)", "this::f", "g(f -> f)", "g(() -> f(1))", "g((p, q) -> { h(); })", "g(p -> p ? 1 : 2)"),
     *(
         "A.class",
@@ -67,6 +74,7 @@ FORMS = [
     "synchronized (a) {{ {1} }}",
     "switch (a) {{ case B b when {0} -> {{ {1} }} default -> {{ {2} }} }}",
     "switch (a) {{ case B b when({0}): {1} default: {2} }}",
+    "switch (a) {{ case\tfinal B b: {1} case\tp.Q.R(int b): {2} }}",
     "switch (a) {{ case 1: {1} case null, default: {2} }}",
     "x = switch (a) {{ case 1: {1} default: yield {0}; }};",
     "g(() -> {{ {1} }});",
@@ -80,6 +88,8 @@ HEADS = [
     '@SuppressWarnings({"a", "b"}) @Path("/a,b") static int f(@Named(a = "1", b = \'2\') @Deprecated B a)',
     "@Override() @Overrides @java.lang.Override private int[]f(A this)",
     "default int é(int a)",
+    '@SuppressWarnings(value = {"a", "b" + "c"}) @Deprecated(since = "9") int f(int a)',
+    "@Note(true ? 1 : 2) int f(@Note(A && B) int a)",
 ]
 FRAMES = [
     "package p;\nimport q.*;\n/** Doc. */\nclass A {\n%s\n}",

@@ -14,6 +14,7 @@ from codeheat._units.grammars.rewriting import filled, rewrite, singly_then_toge
 COMPILER_HINTS = ("Override", "Deprecated", "SuppressWarnings", "SafeVarargs")
 """Annotations that are no part of the code."""
 
+_WORD = "(string_literal (string_fragment) @word)"
 _PATTERNS = f"""
 [(method_declaration) (constructor_declaration) (compact_constructor_declaration)] @unit
 (lambda_expression) @lambda
@@ -22,9 +23,7 @@ _PATTERNS = f"""
 [(string_fragment) (character_literal)] @string
 ([(marker_annotation name: (_) @_hint) (annotation name: (_) @_hint)] @noise
   (#any-of? @_hint {" ".join(COMPILER_HINTS)}))
-((annotation
-  name: (_) @_hint
-  (_ [(string_literal (string_fragment) @word) (_ (string_literal (string_fragment) @word))]))
+((annotation name: (_) @_hint (_ [{_WORD} (_ [{_WORD} (_ [{_WORD} (_ {_WORD})])])]))
   (#any-of? @_hint "Deprecated" "SuppressWarnings"))
 (if_statement) @if
 [(for_statement) (enhanced_for_statement) (while_statement) (do_statement)] @loop
@@ -83,9 +82,9 @@ _RECEIVERS = frozenset({b"", b"this"})
 _RECORD = re.compile(rb"(?<![\w.])[\w.]+\.[A-Z]\w*(?=[<(])")
 _REPAIRS = (
     # In a pattern: `final`, and what qualifies a record's name.
-    rewrite(rb"\bcase (final)\b"),
+    rewrite(rb"\bcase\s+(final)\b"),
     rewrite(
-        rb"\b(?:case|instanceof) [\w.]+(?:<[^()]*>)?\([^;{]*?(?=->|[;{:])",
+        rb"\b(?:case|instanceof)\s+[\w.]+(?:<[^()]*>)?\([^;{]*?(?=->|[;{:])",
         lambda pattern: _RECORD.sub(lambda name: filled(name[0]), pattern),
     ),
     # An annotation on the dots of a variadic parameter; `super(...)` after other statements.

@@ -1,7 +1,7 @@
 """Measures an ordinary Java method from its tokens. The figures are those of the grammar.
 
 A method that holds a class, an annotation, a text block or a lambda with a name or a decision is left to the
-grammar, as is one that looks malformed.
+grammar, as is one that looks malformed, or whose body has a name with `$` or beyond ASCII.
 """
 
 import re
@@ -41,14 +41,17 @@ _SIGNS = {
 }
 _TOKEN = re.compile(
     rb"%b|%b|&&|->|@|`|#|\\|'|\"" % (PUNCTUATION, keywords([*SIGNS, b"finally", b"enum", b"interface"]))
-    + rb"|\?(?!\s*+(?:[>,]|extends\s|super\s++\w))|b(?<![\w$]b)reak(?=\s++[^;])"
-    + rb"|c(?<![\w$.]c)(?:ontinue(?=\s++[^;])|lass(?=\s))"
+    + rb"|\?(?!\s*+(?:[>,]|extends\s|super\s++\w))|b(?<!\wb)reak(?=\s++[^;])"
+    + rb"|c(?<![\w.]c)(?:ontinue(?=\s++[^;])|lass(?=\s))"
 )
 _ARGUMENT_LAMBDA = re.compile(rb"(?:\((?<=[\w>]\()|,)\s*+(?:\w++|\([\w\s,]*+\))\s*+->")
 _GUARD = re.compile(rb"case\s[^:;]*?\bwhen\b")
 # In text without spaces: a statement that lacks its semicolon, a label on the next line, or a conflict marker.
 _ODD_BREAK = re.compile(rb"\n(?:(?<=[\w)\]]\n)\n*+(?:\w|\}(?!\n*+[,;)}]))|===)")
-_RECEIVER = re.compile(rb"(?:(?P<this>(?<![\w$.])this\.)|(?P<other>[\w$)\]]\s*+\.|new |[\w$])|[^>.\s]\s*+)\Z")
+_RECEIVER = re.compile(
+    rb"(?:(?<![\w.])this\s*+\.|(?P<other>\.\s*+this\s*+\.|[\w)\]]\s{,40}+\.|\bnew\s++|\w)|[^>.\s]\s{,40}+)\Z"
+)
+_DECISION = re.compile(rb"\?|&&|\|\|")
 _ARGUMENTS = re.compile(rb"\s*+(%b)" % GROUP)
 _INNER_GROUP = re.compile(GROUP)
 _LOOK_BACK = 100
@@ -61,6 +64,8 @@ def ordinary_method(source: bytes, code: bytes, mask: bytes, prefix: str) -> Uni
     """
     head = _HEAD.match(mask)
     if head is None or b'"""' in code or not (scores := _scores(mask[head.end() - 1 :])):
+        return None
+    if b"@" in mask and any(map(_DECISION.search, _ANNOTATION.findall(head[0]))):
         return None
     name, (name_start, name_end), (first, last) = head[1].decode(), head.span(1), head.span(2)
     parameters = _count_parameters(head[2])
@@ -88,6 +93,8 @@ def ordinary_method(source: bytes, code: bytes, mask: bytes, prefix: str) -> Uni
 
 
 def _scores(body: bytes) -> tuple[int, int, int] | None:
+    if b"$" in body or not body.isascii():
+        return None
     if b"->" in body and len(_ARGUMENT_LAMBDA.findall(body)) != body.count(b"->"):
         return None
     if _ODD_BREAK.search(body.translate(None, b" \t")) or _GUARD.search(body):

@@ -15,8 +15,10 @@ SIGNS = {
     **{sign.encode(): sign for sign in "(){};,?:"},
 }
 """Beside these, `g` is a jump to a label, `y` is `finally`, and `>` the arrow of a lambda that is an argument."""
-PUNCTUATION = rb"\(|\)|;|,|\{|\}|::?|\|\||\[(?=(?:[^][;?&|]++|\[[^][]*+\])*+(?:\?|&&|\|\|))"
-"""What all languages search for. A `[` is found only if it holds a decision."""
+_PLAIN = rb"[^][;?&|]++|&(?!&)|\|(?!\|)"
+PUNCTUATION = rb"\(|\)|;|,|\{|\}|::?|\|\||\[(?!(?:%b|\[(?:%b)*+\])*+\])" % (_PLAIN, _PLAIN)
+"""What all languages search for. A `[` is found only if it may hold a decision."""
+_LETTER = rb"[\w$\x80-\xff]"
 
 _BROKEN = re.compile(rb";(?:(?<=[=*/%|.];)|(?<=[-+=*/%|.] ;)|(?<=[^+]\+;)|(?<=[^-]-;))")
 _HEADER_START = re.compile(r"\((?<=[ilsht]\()")
@@ -35,7 +37,9 @@ class _DoubtError(Exception):
 def keywords(words: Iterable[bytes]) -> bytes:
     """A pattern for these whole words. Every branch starts with a literal, which lets a search skip ahead."""
     return b"|".join(
-        rb"%b(?<![\w$]%b)%b\b" % (word[:1], word[:1], word[1:]) for word in words if word.isalpha()
+        rb"%b(?<!%b%b)%b(?!%b)" % (word[:1], _LETTER, word[:1], word[1:], _LETTER)
+        for word in words
+        if word.isalpha()
     )
 
 
