@@ -11,7 +11,6 @@ from codeheat._units.engine import read_whole
 from codeheat._units.generated import looks_generated
 from codeheat._units.grammars import grammar_for
 from codeheat._units.grammars.c_family_reader import C_FAMILY, CFamilyReader
-from codeheat._units.grammars.java_reader import JavaReader
 from codeheat._units.grammars.python_reader import PythonReader, read_python
 from codeheat._units.languages import can_read
 from codeheat._units.model import Reading, Span, Unit
@@ -91,6 +90,8 @@ def _plain_reader(language: str) -> _Reader:
     if language == "python":
         return read_python
     if language == "java":
+        from codeheat._units.grammars.java_reader import JavaReader
+
         return JavaReader().read
     if language in C_FAMILY:
         return CFamilyReader(language).read

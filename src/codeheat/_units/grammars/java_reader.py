@@ -6,6 +6,7 @@ If the grammar finds an error in that rest, the whole file is parsed.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from operator import attrgetter
 
 from codeheat._units import engine
@@ -69,9 +70,8 @@ class JavaReader:
         reading = self._rest[1]
         if reading.status != "parsed":
             return None
-        rows, units = [0], []
-        for _, piece in pieces if reading.units else ():
-            rows.append(rows[-1] + piece.count(b"\n") + 1)
+        rows = list(accumulate((piece.count(b"\n") + 1 for _, piece in pieces), initial=0))
+        units = []
         for unit in reading.units:
             index = bisect_right(rows, unit.start_line - 1) - 1
             units += engine.shifted([unit], pieces[index][0] - rows[index])

@@ -124,10 +124,13 @@ def _self_calls(mask: bytes, head: re.Match[bytes], parameters: int) -> list[Spa
         end = at + len(name)
         if call := _ARGUMENTS.match(mask, end):
             before = _RECEIVER.search(mask, max(0, at - _LOOK_BACK), at)
-            arguments = _INNER_GROUP.sub(b"x", call[1][1:-1])
-            if before is None or (not before["other"] and (b"<" in arguments or b"{" in arguments)):
+            if before is None:
                 return None
-            if not before["other"] and arguments.count(b",") + bool(arguments.strip()) == parameters:
-                calls.append((at, end))
+            if not before["other"]:
+                arguments = _INNER_GROUP.sub(b"x", call[1][1:-1])
+                if b"<" in arguments or b"{" in arguments:
+                    return None
+                if arguments.count(b",") + bool(arguments.strip()) == parameters:
+                    calls.append((at, end))
         at = mask.find(name, end)
     return calls
