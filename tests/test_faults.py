@@ -6,6 +6,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import time
 from functools import partial
 from multiprocessing.connection import Connection
 
@@ -20,6 +21,7 @@ from repos import function
 from servers import eventually
 
 from codeheat._measuring.workers import Workers
+from codeheat._stop import Stopped
 from codeheat._tables.columns import TABLES
 
 FOREVER = "(a+)+$", "a" * 99 + "b"
@@ -96,6 +98,29 @@ def test_the_pool_outlasts_an_overrun_and_parsers_killed_while_idle():
         # The measurer gives a job that fails a second try.
         tries = (workers.submit(abs, -3, timeout=60) for _ in range(2))
         assert next(job.result() for job in tries if job.exception(60) is None) == 3
+
+
+def wait_for(path):
+    while not path.exists():
+        time.sleep(0.01)
+
+
+def test_an_urgent_job_passes_the_queue(tmp_path):
+    with Workers(1) as workers:
+        workers.submit(wait_for, tmp_path / "go", timeout=60)
+        queued = [workers.submit(time.monotonic_ns, timeout=60) for _ in range(10)]
+        urgent = workers.submit(time.monotonic_ns, timeout=60, is_urgent=True)
+        (tmp_path / "go").touch()
+        # One may already be with the pool.
+        assert sum(job.result(60) < urgent.result(60) for job in queued) <= 1
+
+
+def test_closing_the_pool_gives_up_the_jobs_that_wait(tmp_path):
+    with Workers(1) as workers:
+        jobs = [workers.submit(wait_for, tmp_path / "never", timeout=999) for _ in range(10)]
+    assert all(job.done() for job in jobs)
+    with pytest.raises(Stopped):
+        workers.submit(int, timeout=60)
 
 
 def answer_and_die():

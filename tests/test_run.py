@@ -197,8 +197,8 @@ def test_files_that_overrun_only_together_are_all_read(repo, data, monkeypatch):
     assert len(read_batch(repo.path, versions, 10_000, seconds=0)) == 1
     submit = shared_workers().submit
 
-    def submit_with_no_time_to_spare(job, *arguments, timeout):
-        return submit(job, *([*arguments[:-1], 0] if job is read_batch else arguments), timeout=timeout)
+    def submit_with_no_time_to_spare(job, *arguments, **options):
+        return submit(job, *([*arguments[:-1], 0] if job is read_batch else arguments), **options)
 
     monkeypatch.setattr(shared_workers(), "submit", submit_with_no_time_to_spare)
     assert run(data, repo)["shop"].files_parsed == 8

@@ -35,6 +35,7 @@ class Windows:
     def walk(self, repository: Repository, store: Store, commits: Sequence[str]) -> None:
         """`commits` come parents first, and their other parents are in the store."""
         self._total = len(commits)
+        self._measurer.workers.start()
         scopes = Scopes(repository, self._ground.globs)
         steps = scan(
             repository, self._graph, commits, scopes, lambda commit: store.state(commit).state.attributes
@@ -49,9 +50,11 @@ class Windows:
     def _relay(self, windows: Iterable[list[Step]]) -> None:
         parsing: tuple[list[Step], Pending] | None = None
         for steps in windows:
+            # Started first, so that no worker has to wait for the slowest batch of the window before.
+            pending = self._measurer.start(version for step in steps for version in step.versions())
             if parsing:
                 self._start_walking(*parsing)
-            parsing = steps, self._measurer.start(version for step in steps for version in step.versions())
+            parsing = steps, pending
         if parsing:
             self._start_walking(*parsing)
         self._finish_walking()
@@ -88,7 +91,7 @@ class Windows:
             self._finish_walking(tries - 1)
 
     def _submit(self, window: Window) -> Future[None]:
-        return self._measurer.workers.submit(walk_window, self._ground, window, timeout=None)
+        return self._measurer.workers.submit(walk_window, self._ground, window, timeout=None, is_urgent=True)
 
     def _wait(self, future: Future[None]) -> None:
         while wait([future], timeout=0.2).not_done:

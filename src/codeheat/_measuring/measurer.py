@@ -66,7 +66,7 @@ class Measurer:
         size = min(_LARGEST_BATCH, max(_SMALLEST_BATCH, len(needed) // (self.workers.count * 4)))
         pending = Pending(total=len(needed))
         for first in range(0, len(needed), size):
-            self._submit(pending, needed[first : first + size], is_retry=False)
+            self._submit(pending, needed[first : first + size], is_urgent=False)
         return pending
 
     def finish(self, pending: Pending, advance: Advance | None = None) -> None:
@@ -92,7 +92,10 @@ class Measurer:
         self.reused += is_cached
         return not is_cached
 
-    def _submit(self, pending: Pending, batch: Sequence[Version], *, is_retry: bool) -> None:
+    def _submit(
+        self, pending: Pending, batch: Sequence[Version], *, is_retry: bool = False, is_urgent: bool = True
+    ) -> None:
+        """What is left over from a batch is urgent, or it would wait for all that was started since."""
         future = self.workers.submit(
             read_batch,
             self._repository,
@@ -100,6 +103,7 @@ class Measurer:
             self._settings.max_file_bytes,
             self._settings.parse_timeout_seconds / 4,
             timeout=self._settings.parse_timeout_seconds,
+            is_urgent=is_urgent,
         )
         pending.jobs[future] = batch, is_retry
 
@@ -110,7 +114,7 @@ class Measurer:
             results = future.result()
             self._store(batch[: len(results)], results)
             if rest := batch[len(results) :]:
-                self._submit(pending, rest, is_retry=False)
+                self._submit(pending, rest)
         elif is_retry or (len(batch) == 1 and isinstance(error, TimeoutError)):
             self.unsettled[batch[0].blob, batch[0].language] = Reading("failed", self._reason(error))
         else:

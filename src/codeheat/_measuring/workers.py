@@ -7,7 +7,7 @@ import signal
 import subprocess
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import partial
@@ -27,6 +27,8 @@ CRASHES = (pebble.ProcessExpired, BrokenProcessPool)
 """What a job raises if its process was killed or crashed."""
 _MOST_WORKERS = 1024
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_JOBS_A_WORKER = 2
+"""One that it works on, and one that is ready for it."""
 
 
 def all_cores() -> int:
@@ -46,7 +48,7 @@ class _Job(NamedTuple):
 
 
 class Workers:
-    """A job that overruns or crashes costs no other job its result. No process starts until there is a job.
+    """A job that overruns or crashes costs no other job its result. No process starts until it is needed.
 
     loky's processes, unlike multiprocessing's, don't import the parent's main module and Prefect with it. They
     join a guardian's process group: one that is stuck in C code could not notice by itself that its parent is gone.
@@ -60,6 +62,8 @@ class Workers:
         self._guardian: subprocess.Popen[bytes] | None = None
         self._jobs: dict[Future[Any], _Job] = {}
         self._lock = threading.Lock()
+        # The pool takes jobs in order. Ordinary ones wait here, so that an urgent one can pass them.
+        self._queue = ThreadPoolExecutor(self.count * _JOBS_A_WORKER)
 
     def __enter__(self) -> Self:
         return self
@@ -67,24 +71,42 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def submit(self, function: Callable[..., T], *arguments: Any, timeout: float | None) -> Future[T]:
-        """The future raises TimeoutError if the job overran, or one of CRASHES."""
-        future: Future[T] = Future()
-        job = _Job(pickle.dumps(partial(function, *arguments)), timeout)
+    def start(self) -> None:
+        """Start the processes, unless they run. That takes a second, in which the caller can prepare its jobs."""
         with self._lock:
-            self.stop.check()
-            self._jobs[future] = job
-            if self._pool is not None and self._pool.active:
-                self._schedule(self._pool, future, job)
-            else:
-                self._renew()
-        return future
+            self._running_pool()
+
+    def submit(
+        self, function: Callable[..., T], *arguments: Any, timeout: float | None, is_urgent: bool = False
+    ) -> Future[T]:
+        """The future raises TimeoutError if the job overran, or one of CRASHES."""
+        job = _Job(pickle.dumps(partial(function, *arguments)), timeout)
+        if is_urgent:
+            return self._hand_over(job)
+        with self._lock:
+            self._running_pool()
+            return self._queue.submit(lambda: self._hand_over(job).result())
 
     def close(self) -> None:
         """End the processes, and with them the work of every thread that uses this pool."""
         self.stop.set()
         with self._lock:
             self._end_pool()
+            for future in self._jobs.copy():
+                future.cancel()
+        self._queue.shutdown(cancel_futures=True)
+
+    def _hand_over(self, job: _Job) -> Future[Any]:
+        future: Future[Any] = Future()
+        with self._lock:
+            pool = self._running_pool()
+            self._jobs[future] = job
+            self._schedule(pool, future, job)
+        return future
+
+    def _running_pool(self) -> pebble.ProcessPool:
+        self.stop.check()
+        return self._pool if self._pool is not None and self._pool.active else self._renew()
 
     def _schedule(self, pool: pebble.ProcessPool, future: Future[Any], job: _Job) -> None:
         try:
@@ -112,12 +134,13 @@ class Workers:
             if pool is self._pool and not self.stop.is_set():
                 self._renew()
 
-    def _renew(self) -> None:
+    def _renew(self) -> pebble.ProcessPool:
         """Give every unfinished job to a new pool."""
         self._end_pool()
         self._pool = self._start_pool()
         for future, job in self._jobs.copy().items():
             self._schedule(self._pool, future, job)
+        return self._pool
 
     def _start_pool(self) -> pebble.ProcessPool:
         self._guardian = start_group()
