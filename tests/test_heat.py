@@ -13,7 +13,7 @@ import codeheat
 from codeheat._ranking import HEAT_FORMULA
 from codeheat._ranking.activity import Activity
 from codeheat._ranking.ancestry import Graph
-from codeheat._ranking.heat import activity_of
+from codeheat._ranking.heat import activity_of, heat_of
 from codeheat._ranking.hotspots import heat_figures, rank_units
 from codeheat._tables.schema import schema
 
@@ -21,6 +21,8 @@ AS_OF = date(2024, 12, 31)
 HISTORY = ("commits", "unit_changes")
 BEN = "Ben <ben@example.com>"
 BOT = "dependabot[bot] <support@example.com>"
+ONE_BRANCH = 2 / 3 * 4 / 7
+"""What McCabe 2 and 4 lines leave of a unit's activity."""
 
 
 def ago(age):
@@ -78,12 +80,13 @@ def spots(tables):
 
 def test_heat_follows_the_formula_that_is_published(spots):
     assert HEAT_FORMULA == (
-        "days(unit) * (1 + days(rest of file) / sqrt(units in file)) * mccabe / (mccabe + 3), "
-        "where days = sum(1 / (1 + age_in_days / 240)^2)"
+        "sqrt(days * (days + 2 * other days of its file / cbrt(units in file))) "
+        "* mccabe / (mccabe + 1) * loc / (loc + 3), "
+        "where a day counts 1 / (1 + age_in_days / 240)^2"
     )
     assert spots.activity["busy"] == near(days(1140, 540, 180, 60, 0))
-    assert spots.heat["busy"] == near(spots.activity["busy"] * 8 / 11)
-    assert spots.heat["young"] == near((16 / 49 + 16 / 25) * 3 / 6)
+    assert spots.heat["busy"] == near(spots.activity["busy"] * 8 / 9 * 16 / 19)
+    assert spots.heat["young"] == near((16 / 49 + 16 / 25) * 3 / 4 * 6 / 9)
 
 
 def test_a_busy_file_warms_its_units(repo):
@@ -94,14 +97,18 @@ def test_a_busy_file_warms_its_units(repo):
     spots = analyzed(repo).hotspots.set_index("name")
     busy, calm = days(540, *range(1, 11)), days(540)
     assert spots.activity.to_dict() == near(
-        {"busy": busy * (1 + calm / 2**0.5), "calm": calm * (1 + busy / 2**0.5), "apart": calm}
+        {"busy": busy, "calm": (calm * (calm + 2 * (busy - calm) / 2 ** (1 / 3))) ** 0.5, "apart": calm}
     )
     assert spots.why["calm"].endswith("; McCabe 2; the rest of its file changed on 10 days in the last year")
     assert spots.why["busy"] == "changed on 10 days in the last year by 1 author; McCabe 2"
 
 
-def test_a_getter_bumped_every_month_stays_below_complex_code_that_changed_lately(repo):
-    edits = [(age, files(version=(0, age))) for age in range(0, 1095, 30)]
+@pytest.mark.parametrize(
+    ("path", "getter"),
+    [("version.py", "def version():\n    return %d\n"), ("version.c", "int version() {\n  return %d;\n}\n")],
+)
+def test_a_getter_bumped_every_month_stays_below_complex_code_that_changed_lately(repo, path, getter):
+    edits = [(age, {path: getter % age}) for age in range(0, 1095, 30)]
     edits += [(age, files(parse=(19, age))) for age in (31, 15, 3)]
     for age, edit in sorted(edits, key=lambda pair: -pair[0]):
         repo.commit(edit, date=ago(age))
@@ -116,10 +123,26 @@ def test_a_busy_spell_two_years_ago_counts_less_than_two_recent_days(repo):
     assert list(analyzed(repo).hotspots.name) == ["current", "settled"]
 
 
+def test_after_an_import_complexity_decides_whatever_the_size_of_the_file(repo):
+    crowd = "".join(function(f"step{n}", 1) for n in range(60))
+    repo.commit({"crowd.py": crowd + function("tangle", 30)} | files(lone=(20,)), date=ago(60))
+    spots = analyzed(repo).hotspots
+    assert list(spots.name[:3]) == ["tangle", "lone", "step0"]
+    assert set(spots.activity) == {0.64}
+
+
+def test_with_equal_activity_more_branches_or_lines_give_more_heat():
+    sizes = np.arange(1, 1000)
+    for measures in ({"mccabe": sizes, "loc": sizes * 0 + 999}, {"mccabe": sizes * 0 + 1, "loc": sizes}):
+        heat = heat_of(np.ones(len(sizes)), pa.table(measures))
+        assert (np.diff(heat) > 0).all()
+        assert heat[-1] < 1
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_another_day_or_a_later_one_warms_a_unit_and_a_repeated_one_does_not(seed):
     chance = np.random.default_rng(seed)
-    file_of = np.arange(12) // 4
+    file_of = np.arange(12) // (2 + seed)
     unit, age = np.r_[0, chance.integers(12, size=60)], np.r_[9000, chance.integers(20, size=60) * 50]
     before = activity_of(unit, age, file_of)[0]
     for day in range(0, 1000, 25):
@@ -134,13 +157,13 @@ def test_main_units_rank_by_heat_then_by_place(spots):
 
 
 def test_more_commits_on_one_day_add_revisions_but_no_heat(spots):
-    heat = near(days(1140, 0) * 0.4)
+    heat = near(days(1140, 0) * ONE_BRANCH)
     figures = spots.loc[["once", "burst"], ["heat", "revisions", "days_last_year"]]
     assert figures.values.tolist() == [[heat, 1, 1], [heat, 3, 1]]
 
 
 def test_a_bot_adds_no_heat_and_is_no_author(spots):
-    assert spots.heat["botted"] == spots.heat["still"] == near(days(1140) * 0.4)
+    assert spots.heat["botted"] == spots.heat["still"] == near(days(1140) * ONE_BRANCH)
     assert list(spots.loc["made", ["heat", "authors"]]) == [0, 0]
     assert pd.isna(spots.main_author["made"])
     assert spots.first_changed_at["made"].date() == ago(30)
@@ -210,9 +233,9 @@ def test_a_branch_counts_from_when_it_is_merged(repo):
     repo.commit(files(ship=(2,)), date=ago(400))
     repo.merge("side", date=ago(-60))
     before = analyzed(repo).hotspots.set_index("name").loc["pay"]
-    after = analyzed(repo, at=ago(-60))
+    after = analyzed(repo, at=ago(-60)).hotspots.set_index("name").loc["pay"]
     assert (before.revisions, before.activity, before.mccabe_change) == (0, near(days(1140)), 0)
-    assert list(after.hotspots.loc[0, ["name", "revisions", "mccabe_change"]]) == ["pay", 1, 9]
+    assert (after.revisions, after.activity, after.mccabe_change) == (1, near(days(1200, 600)), 9)
 
 
 def test_a_change_that_a_merge_threw_away_is_no_growth(repo):
@@ -239,7 +262,7 @@ def test_an_import_counts_but_sweeps_and_ignored_commits_do_not(repo, monkeypatc
     ignored = repo.commit(files(pay=(1, 2), hidden=(5,)))
     repo.commit({".git-blame-ignore-revs": ignored + "\n"})
     spots = analyzed(repo).hotspots.set_index("name")
-    assert spots.heat.to_dict() == dict.fromkeys(["pay", "ship", "tax"], 0.256) | {
+    assert spots.heat.to_dict() == dict.fromkeys(["pay", "ship", "tax"], near(0.64 * ONE_BRANCH)) | {
         "swept": 0,
         "hidden": 0,
     }

@@ -2,6 +2,7 @@
 
 import math
 from datetime import date
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from codeheat._ranking.activity import Activity, States, Work
-from codeheat._ranking.arrays import Flags, Floats, Ints, day_number, encoded, greatest, ints
-from codeheat._ranking.heat import activity_of, days_of, heat_of, rounded
+from codeheat._ranking.arrays import Flags, Floats, Ints, day_number, distinct_pairs, encoded, greatest, ints
+from codeheat._ranking.heat import activity_of, heat_of, rounded
 from codeheat._ranking.why import YEAR_DAYS, reasons, reasons_without_history
 from codeheat._tables.columns import COMPLEX_MCCABE
 from codeheat._tables.schema import conform, schema
@@ -46,10 +47,10 @@ def heat_figures(
     """A snapshot's totals, which agree with `rank_units` but cost far less. A share of nothing is None."""
     if activity is None:
         return dict.fromkeys(("total_heat", "revisions_last_year", "complex_revision_share"))
-    rows = _main(units.select(["scope", "unit_id", "path", "mccabe"]))
+    rows = _main(units.select(["scope", "unit_id", "path", "mccabe", "loc"]))
     today, mccabe = day_number(as_of), ints(rows["mccabe"])
     work = _work_until(today, activity, commit_sha, rows)
-    heat = heat_of(_activity(work, activity, today, encoded(rows["path"])[0]), mccabe)
+    heat = heat_of(_activity(work, activity, today, encoded(rows["path"])[0]), rows)
     revised = work.unit[work.is_revision & (work.day > today - YEAR_DAYS)]
     return {
         "total_heat": float(rounded(np.array(math.fsum(heat.tolist())))),
@@ -85,18 +86,18 @@ def _history_figures(rows: pa.Table, activity: Activity, commit_sha: str, today:
     warmth = _activity(work, activity, today, file_of)
     states, order = activity.states(commit_sha, rows["unit_id"]), activity.order(commit_sha)
     then = activity.commit_on(commit_sha, today - YEAR_DAYS)
-    days, nearby_days = days_of(work.unit, today - work.day, file_of, _within_a_year)
+    days, nearby_days = _days(work.where(is_recent), today, file_of)
 
     def count(keep: Flags) -> Ints:
         return np.bincount(work.unit[keep], minlength=size)
 
     return {
-        "heat": heat_of(warmth, ints(rows["mccabe"])),
+        "heat": heat_of(warmth, rows),
         "activity": rounded(warmth),
         "revisions": count(work.is_revision),
         "revisions_last_year": count(work.is_revision & is_recent),
-        "days_last_year": days.astype(np.int64),
-        "nearby_days_last_year": nearby_days.astype(np.int64),  # Only for `why`.
+        "days_last_year": days,
+        "nearby_days_last_year": nearby_days,  # Only for `why`.
         "fixes": count(work.is_revision & activity.is_fix[work.commit]),
         **_authorship(work, is_recent, activity, order, size),
         **_dates(work, states, activity, size),
@@ -104,8 +105,14 @@ def _history_figures(rows: pa.Table, activity: Activity, commit_sha: str, today:
     }
 
 
-def _within_a_year(age: Ints) -> Floats:
-    return (age < YEAR_DAYS).astype(np.float64)
+def _days(work: Work, today: int, file_of: Ints) -> tuple[Ints, Ints]:
+    """For each unit, on how many days it changed, and on how many another unit of its file did."""
+    count = partial(np.bincount, minlength=len(file_of))
+    unit, age = distinct_pairs(work.unit, today - work.day)
+    file_days, file_day, units_changed = np.unique(
+        (file_of[unit] << 32) | age, return_inverse=True, return_counts=True
+    )
+    return count(unit), count(file_days >> 32)[file_of] - count(unit[units_changed[file_day] == 1])
 
 
 def _authorship(work: Work, is_recent: Flags, activity: Activity, order: Ints, size: int) -> dict[str, Any]:
