@@ -7,6 +7,7 @@ Needs the extra `benchmarks`. The repositories are only read: all work is on clo
 
 import argparse
 import json
+import shlex
 import shutil
 import subprocess
 import sys
@@ -164,14 +165,21 @@ class Bench:
         show("codeheat, 60 months' backfill, cold", past, note)
 
     def workers(self) -> None:
-        two, *ones = self._in_turn(
+        """Two separate runs at once show what two cores can give: on many machines they slow each other."""
+        runs = (
+            shlex.join(map(str, engine(self.data / name, self.repos, "--workers", 1))) for name in ("a", "b")
+        )
+        two, pair, *ones = self._in_turn(
             self._engine("--workers", 2, cores=2),
+            partial(self._cold, ["sh", "-c", "{} & {} && wait $!".format(*runs)], 2),
             self._engine("--workers", 1, cores=1),
             self._engine("--workers", 1),
         )
         show("codeheat, 2 workers on 2 cores", two)
         for label, one in zip(("1 core", "all cores"), ones, strict=True):
             show(f"codeheat, 1 worker on {label}", one, f"two are {one.clock / two.clock:.2f} times as fast")
+        note = f"two cores do {2 * ones[0].clock / pair.clock:.2f} times the work of one"
+        show("two runs of 1 worker at once, on 2 cores", pair, note)
 
     def prefect(self) -> None:
         for label, repos in (("an empty repository", self._empty), ("cold", self.repos)):
