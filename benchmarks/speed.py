@@ -16,10 +16,10 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import pandas as pd
-from cost import Cost, command, cost, engine, megabytes_in
+from cost import Cost, by_turns, command, cost, engine, megabytes_in
 from dateutil.relativedelta import relativedelta
 from propcache.api import cached_property
 
@@ -45,7 +45,7 @@ def show(label: str, measured: Cost, note: str = "") -> None:
 
 
 class Bench:
-    """Each public method is one comparison. All figures but PyDriller's are the median of `repeat` tries."""
+    """Each public method is one comparison. Its rows, but for PyDriller's, are the median of `repeat` tries."""
 
     def __init__(self, sources: list[Path], scratch: Path, repeat: int) -> None:
         self.scratch, self.repeat = scratch, repeat
@@ -111,6 +111,11 @@ class Bench:
         show("codeheat, --no-history, cold", ours, f"{self._parsed_files()['loc'].sum():,.0f} lines")
         note = f"{files['loc'].sum():,.0f} lines; codeheat is {peer.cpu / ours.cpu:.1f} times as fast"
         show("lizard -Ecognitive -End", peer, note)
+        theirs, tries = by_turns(lizard, snapshot, allowed=(0, 1))
+        print(
+            f"Once more, in turns of a second: lizard {theirs:.2f}, codeheat {mean(tries):.2f} (the mean of "
+            f"{len(tries)} runs); codeheat is {theirs / mean(tries):.1f} times as fast"
+        )
 
     def _parsed_files(self) -> pd.DataFrame:
         files = codeheat.load("files", self.data)

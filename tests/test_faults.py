@@ -20,7 +20,11 @@ from pipeline import results, rows
 from repos import function
 from servers import eventually
 
+from codeheat._git.repository import Repository
+from codeheat._measuring.job import Version
+from codeheat._measuring.measurer import Measurer
 from codeheat._measuring.workers import Workers
+from codeheat._portfolio.settings import Settings
 from codeheat._stop import Stopped
 from codeheat._tables.columns import TABLES
 
@@ -121,6 +125,36 @@ def test_closing_the_pool_gives_up_the_jobs_that_wait(tmp_path):
     assert all(job.done() for job in jobs)
     with pytest.raises(Stopped):
         workers.submit(int, timeout=60)
+
+
+def test_a_ctrl_c_while_the_pool_closes_does_not_hold_up_the_exit(start):
+    script = """
+import time
+from codeheat._measuring.workers import Workers
+def interrupt():
+    raise KeyboardInterrupt
+with Workers(1) as workers:
+    jobs = [workers.submit(time.sleep, 999, timeout=999) for _ in range(6)]
+    while not workers._jobs:
+        time.sleep(0.01)
+    workers._end_pool = interrupt
+"""
+    python = start("python", "-c", script)
+    assert python.status == -signal.SIGINT
+    assert python.leaves_nothing_behind()
+
+
+def test_a_project_that_ends_early_takes_its_files_out_of_the_queue(repo, tmp_path):
+    repo.commit({f"m{n}.py": function(f"f{n}") for n in range(32)})
+    versions = [Version(entry.path, entry.blob, "python") for entry in Repository(repo.path).tree("HEAD")]
+    with Workers(1) as workers:
+        others = [workers.submit(wait_for, tmp_path / "go", timeout=60) for _ in range(2)]
+        measurer = Measurer(repo.path, tmp_path / "cache", workers, Settings())
+        pending = measurer.start(versions)
+        measurer.close()
+        (tmp_path / "go").touch()
+        assert [job.cancelled() for job in pending.jobs] == [True] * 4
+        assert [job.result(60) for job in others] == [None, None]
 
 
 def answer_and_die():

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 from pathlib import Path
+from weakref import WeakSet
 
 from codeheat._measuring.cache import ReadingCache
 from codeheat._measuring.job import Version, read_batch
@@ -46,8 +47,12 @@ class Measurer:
         self._settings = settings
         self._cache = ReadingCache(cache, self.rules)
         self._seen: set[int] = set()
+        self._submitted: WeakSet[Future[list[bytes | None]]] = WeakSet()
 
     def close(self) -> None:
+        """Other projects need not wait for what a failed one has left in the queue."""
+        for future in self._submitted:
+            future.cancel()
         self._cache.close()
 
     @property
@@ -106,6 +111,7 @@ class Measurer:
             is_urgent=is_urgent,
         )
         pending.jobs[future] = batch, is_retry
+        self._submitted.add(future)
 
     def _collect(self, pending: Pending, future: Future[list[bytes | None]]) -> None:
         batch, is_retry = pending.jobs.pop(future)

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import partial
@@ -79,25 +79,30 @@ class Workers:
     def submit(
         self, function: Callable[..., T], *arguments: Any, timeout: float | None, is_urgent: bool = False
     ) -> Future[T]:
-        """The future raises TimeoutError if the job overran, or one of CRASHES."""
+        """The future raises TimeoutError if the job overran, or one of CRASHES. It can be cancelled while queued."""
         job = _Job(pickle.dumps(partial(function, *arguments)), timeout)
         if is_urgent:
             return self._hand_over(job)
         with self._lock:
             self._running_pool()
-            return self._queue.submit(lambda: self._hand_over(job).result())
+            return self._queue.submit(self._run, job)
 
     def close(self) -> None:
         """End the processes, and with them the work of every thread that uses this pool."""
         self.stop.set()
         with self._lock:
             self._end_pool()
-            for future in self._jobs.copy():
-                future.cancel()
         self._queue.shutdown(cancel_futures=True)
+
+    def _run(self, job: _Job) -> Any:
+        future = self._hand_over(job)
+        while wait([future], timeout=0.2).not_done:
+            self.stop.check()
+        return future.result()
 
     def _hand_over(self, job: _Job) -> Future[Any]:
         future: Future[Any] = Future()
+        future.set_running_or_notify_cancel()
         with self._lock:
             pool = self._running_pool()
             self._jobs[future] = job

@@ -106,7 +106,11 @@ _FIGURES = (
 
 _HEAT = (
     _AS_OF,
-    Column("heat", "float", "Recent activity weighted by complexity. Null without history, as is all below."),
+    Column(
+        "heat",
+        "float",
+        "Recent activity, weighted by McCabe and size. Null without history, as is all below.",
+    ),
     Column("activity", "float", "The part of heat that comes from changes alone."),
     Column("revisions", "int", "Commits that modified the unit, less bots', ignored ones and sweeps."),
     Column("revisions_last_year", "int", "Those in the 365 days up to `as_of`."),
