@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 def avoid_blas_threads() -> None:
     """NumPy's import starts a thread for each core, which spins waiting for linear algebra. codeheat does none."""
@@ -41,5 +43,11 @@ def lasting_imports() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.freeze()
+        collect_seldom()
         gc.enable()
+
+
+def collect_seldom() -> None:
+    """After the imports. Parsing and tables make millions of objects that die young and form no cycles."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

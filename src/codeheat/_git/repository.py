@@ -176,13 +176,15 @@ class Repository:
             return None
         return found.decode().strip() if found.strip().isalnum() else None
 
-    def tree(self, commit: str) -> list[TreeEntry]:
-        """Every entry below a commit, in the order of their paths."""
+    def tree(self, commit: str, *, sizes: bool = True) -> list[TreeEntry]:
+        """Every entry below a commit, in the order of their paths. For the sizes, git must open each blob."""
         entries = []
-        for record in self.output("ls-tree", "-r", "-l", "-z", "--full-tree", commit).split(b"\0")[:-1]:
+        layout = ["-l"] if sizes else []
+        for record in self.output("ls-tree", "-r", *layout, "-z", "--full-tree", commit).split(b"\0")[:-1]:
             details, _, path = record.partition(b"\t")
-            mode, _, blob, size = details.decode().split()
-            entries.append(TreeEntry(decode_path(path), mode, blob, int(size) if size.isdigit() else None))
+            mode, _, blob, *rest = details.decode().split()
+            size = int(rest[0]) if sizes and rest[0].isdigit() else None
+            entries.append(TreeEntry(decode_path(path), mode, blob, size))
         return entries
 
     def read(self, blob: str, max_bytes: int | None = None) -> bytes | None:

@@ -114,7 +114,7 @@ def _ruled_anew(repository: Repository, commit: str, before: ScopeRules, after: 
     """The files that a change of `.gitattributes` may take in or leave out."""
     return {
         entry.path: entry.blob
-        for entry in repository.tree(commit)
+        for entry in repository.tree(commit, sizes=False)
         if entry.is_file
         and language(entry.path)
         and any(

@@ -1,6 +1,5 @@
 """The pool of processes, for parsing and for following history, that all projects of a run share."""
 
-import gc
 import os
 import pickle
 import signal
@@ -18,6 +17,7 @@ import pebble
 from loky.backend import get_context
 
 from codeheat._guardian import start_group
+from codeheat._startup import collect_seldom
 from codeheat._stop import Stop
 from codeheat.errors import UsageError
 
@@ -26,7 +26,6 @@ T = TypeVar("T")
 CRASHES = (pebble.ProcessExpired, BrokenProcessPool)
 """What a job raises if its process was killed or crashed."""
 _MOST_WORKERS = 1024
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _JOBS_A_WORKER = 2
 """One that it works on, and one that is ready for it."""
 
@@ -188,6 +187,4 @@ def _start(parent: int, group: int) -> None:
     # Imported here, so that it doesn't count against the first file's time limit.
     import codeheat._measuring.job  # noqa: F401
 
-    # Parsing makes millions of objects that die young and form no cycles.
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()

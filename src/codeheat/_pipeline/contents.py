@@ -1,6 +1,6 @@
 """The `files` and `units` of a commit."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -157,7 +157,7 @@ def _table(table: str, names: Sequence[str], rows: Sequence[Row]) -> pa.Table:
 
 def _ids_by_place(path: str, units: Sequence[Unit]) -> list[str]:
     """Without history, an id lasts while the unit keeps its file and its qualified name."""
-    seen: Counter[str] = Counter()
+    seen: defaultdict[str, int] = defaultdict(int)
     ids = []
     for unit in units:
         seen[unit.qualified_name] += 1
@@ -169,7 +169,7 @@ def _ids_by_place(path: str, units: Sequence[Unit]) -> list[str]:
 
 def main_sources(repository: Repository, commit: str, units: pa.Table) -> pa.Table:
     """The `sources` of a commit's `main` units."""
-    blobs = {entry.path: entry.blob for entry in repository.tree(commit)}
+    blobs = {entry.path: entry.blob for entry in repository.tree(commit, sizes=False)}
     columns = units.select(["path", "scope", "unit_id", "cell", "start_line", "end_line"]).to_pydict()
     main = (row for row in zip(*columns.values(), strict=True) if row[1] == "main")
     ids, texts = [], []

@@ -56,6 +56,8 @@ def without(spans: list[Span], holes: list[Span]) -> list[Span]:
 def squeezed(code: bytes, optional: bytes = b"") -> bytes:
     """Code without its layout, the optional characters, last commas and the style of its quotes."""
     code = code.replace(b"\\\n", b"").translate(_ONE_QUOTE, _SPACE + b"\n" + optional).replace(b'\\"', b'"')
+    if b"," not in code:
+        return code
     code = code.replace(b",,", b",")  # on both sides of a nested unit
     return code.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}").replace(b",>", b">")
 

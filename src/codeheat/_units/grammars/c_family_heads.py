@@ -2,7 +2,9 @@
 
 import re
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
+
+import msgspec
 
 from codeheat._units.code_text import Span
 from codeheat._units.grammars.c_family_text import nested_parentheses
@@ -31,7 +33,7 @@ _NOT_NAMES = _ATTRIBUTES | {
 }
 
 
-class Token(NamedTuple):
+class Token(msgspec.Struct, frozen=True, gc=False):
     """A word, a sign or a whole bracketed group."""
 
     text: str
@@ -39,7 +41,7 @@ class Token(NamedTuple):
     end: int
 
 
-class Opening(NamedTuple):
+class Opening(msgspec.Struct, frozen=True, gc=False):
     """What a `{` opens. `more` is a brace inside a function's head. Offsets count from the head's start."""
 
     kind: Literal["function", "class", "namespace", "initializer", "data", "more"]
@@ -244,7 +246,7 @@ def _first_own_token(text: str, tokens: list[Token], name: int) -> int:
 def _spelling(tokens: list[Token]) -> str:
     """As people write a type: no attributes, `*` and `&` on the left."""
     spelled, previous = "", ""
-    for word, _, _ in tokens:
+    for word in (token.text for token in tokens):
         is_attribute = word in _ATTRIBUTES or word[:2] == "[[" or (word[0] == "(" and previous in _ATTRIBUTES)
         if not is_attribute and word not in ("template", '"'):
             is_joined = word[0] in "*&:(" or previous in ("::", "~")

@@ -4,7 +4,8 @@ An unknown macro or a gap in the grammar then costs nothing outside the function
 """
 
 import re
-from typing import NamedTuple
+
+import msgspec
 
 from codeheat._units.grammars.c_family_heads import Opening, is_annotated_field, read_opening
 from codeheat._units.grammars.c_family_text import block_end, nested_parentheses
@@ -18,7 +19,7 @@ _OLD_STYLE = re.compile(rb"[^;{}()=]*+\(\s*\w++(?:\s*,\s*\w++)*+\s*\)(?=\s*\w)(?
 _NEXT_DEFINITION = rb"\n[ \t]{0,%d}(?!(?:if|else|for|while|switch|do|catch|try)\b)(?=\w[^;{}]*\)[\w\s]*\{)"
 
 
-class Piece(NamedTuple):
+class Piece(msgspec.Struct, frozen=True, gc=False):
     """A function, or with no `opening` a declaration that holds a lambda."""
 
     start: int

@@ -2,8 +2,9 @@
 
 import re
 from functools import partial
-from typing import NamedTuple, get_args
+from typing import get_args
 
+import msgspec
 from msgspec.structs import replace
 from tree_sitter import Tree
 
@@ -32,7 +33,7 @@ _ARGUMENTS = re.compile(rb"\s*+[(<]")
 _LABEL = re.compile(rb"([\w:]+)\s*+(?:\[[^][]*\]\s*+)*+(\([^()]{1,50}\)(?=\s*\.))?\s*+[=({.]")
 
 
-class _Measured(NamedTuple):
+class _Measured(msgspec.Struct, frozen=True, gc=False):
     """Lines count from the piece's first."""
 
     units: list[Unit]

@@ -97,7 +97,7 @@ def _scores(body: bytes) -> tuple[int, int, int] | None:
         return None
     if b"->" in body and len(_ARGUMENT_LAMBDA.findall(body)) != body.count(b"->"):
         return None
-    if _ODD_BREAK.search(body.translate(None, b" \t")) or _GUARD.search(body):
+    if _ODD_BREAK.search(body.translate(None, b" \t")) or (b"when" in body and _GUARD.search(body)):
         return None
     return score_body(body, _TOKEN, _SIGNS)
 
