@@ -4,7 +4,7 @@ One worker walks a window while the others parse the next. The process that all 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import closing
 from functools import partial
 
@@ -45,7 +45,7 @@ class Windows:
                 self._relay(_windows(steps, self._measurer.stop))
         finally:
             if self._walking:  # The caller may go on to delete the cache, or give up its lock.
-                self._wait(self._walking[1])
+                self._measurer.workers.wait_for(self._walking[1])
 
     def _relay(self, windows: Iterable[list[Step]]) -> None:
         parsing: tuple[list[Step], Pending] | None = None
@@ -77,7 +77,7 @@ class Windows:
         if self._walking is None:
             return
         window, future = self._walking
-        self._wait(future)
+        self._measurer.workers.wait_for(future)
         self._walking = None
         try:
             future.result()
@@ -92,10 +92,6 @@ class Windows:
 
     def _submit(self, window: Window) -> Future[None]:
         return self._measurer.workers.submit(walk_window, self._ground, window, timeout=None, is_urgent=True)
-
-    def _wait(self, future: Future[None]) -> None:
-        while wait([future], timeout=0.2).not_done:
-            self._measurer.stop.check()
 
 
 def _first_parent_line(graph: Graph, commit: str) -> Iterator[str]:

@@ -86,6 +86,11 @@ class Workers:
             self._running_pool()
             return self._queue.submit(self._run, job)
 
+    def wait_for(self, future: Future[Any]) -> None:
+        """Until a job has ended, well or not. Raises `Stopped` if the run ends first."""
+        while wait([future], timeout=0.2).not_done:
+            self.stop.check()
+
     def close(self) -> None:
         """End the processes, and with them the work of every thread that uses this pool."""
         self.stop.set()
@@ -95,8 +100,7 @@ class Workers:
 
     def _run(self, job: _Job) -> Any:
         future = self._hand_over(job)
-        while wait([future], timeout=0.2).not_done:
-            self.stop.check()
+        self.wait_for(future)
         return future.result()
 
     def _hand_over(self, job: _Job) -> Future[Any]:
