@@ -1,9 +1,12 @@
 import pytest
 from braces import statements
 from hypothesis import given, settings
+from hypothesis import strategies as st
 from measured import complexity, names, outline, units
 
+from codeheat._units.grammars.c_family_heads import _any_opening, _plain_function
 from codeheat._units.grammars.c_family_reader import CFamilyReader
+from codeheat._units.grammars.c_family_shortcut import quick_score
 from codeheat._units.reader import read
 
 HEADS = [
@@ -187,8 +190,19 @@ def test_lizard_finds_what_the_outline_gives_up():
     assert (reading.status, [(u.name, u.mccabe) for u in reading.units]) == ("partial", [("hidden", 2)])
 
 
-@settings(derandomize=True, deadline=None, max_examples=100)
-@given(statements(["p->q[0]"], ["goto end;", ";"], []))
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(
+    statements(
+        ["p->q[0]"],
+        [
+            "goto end;",
+            ";",
+            "{ int b[][2] = {{1, 2}, {3, 4}}; }",
+            "{ struct B { int c; B() { if (a) g(); } }; }",
+        ],
+        ["{{ EACH(a, p->q) {{ {1} }} {2} }}", '{{ test("a b") {{ {1} }} }}', "{{ EACH(a and b) {{ {1} }} }}"],
+    )
+)
 def test_the_shortcut_gives_what_parsing_does(body):
     source = f"static int A::f(int a) {{ // why\n  {body}\n}}\n".encode()
     assert CFamilyReader("cpp").read(source) == CFamilyReader("cpp", takes_shortcut=False).read(source)
@@ -200,3 +214,35 @@ def test_the_shortcut_gives_what_parsing_does(body):
 def test_the_shortcut_with_keywords_in_names_and_decisions_in_indexes(value):
     source = f"int f(int a) {{\n  x = {value};\n}}\n".encode()
     assert CFamilyReader("cpp").read(source) == CFamilyReader("cpp", takes_shortcut=False).read(source)
+
+
+def test_no_stray_character_is_taken_for_a_keyword():
+    for stray in map(chr, (*range(1, 32), *range(127, 256))):
+        assert quick_score(f"{{ {stray}(a); }}".encode()) == (1, 0, 0)
+
+
+def test_the_shortcut_takes_a_macro_that_heads_a_block_but_not_a_handler():
+    assert quick_score(b"{ EACH(a, b) { if (a) g(); } }") == (2, 1, 1)
+    assert quick_score(b"{ __try { g(); } __except (ALL) { h(); } }") is None
+
+
+WORDS = [
+    *("int", "const", "struct", "union", "class", "enum", "namespace", "operator", "asm", "try"),
+    *("API", "T", "a", "b_c", "std::string", "A::f", "*", "&", "&&", "\n"),
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=500)
+@given(
+    st.lists(st.sampled_from(WORDS), max_size=3),
+    st.sampled_from(["f", "A::f", "f ", *WORDS]),
+    st.sampled_from(["()", "(void) ", "(int a = 1, char *b)\n", "(A a) const override "]),
+    st.booleans(),
+)
+def test_a_plain_head_is_read_as_any_other(words, name, rest, is_c):
+    head = " ".join([*words, name]).lstrip() + rest
+    assert _plain_function(head) in (None, _any_opening(head, "A", is_c))
+
+
+def test_the_commonest_heads_are_plain():
+    assert _plain_function("static const char *A::f(int a) const ").declaration == "static const char* A::f()"

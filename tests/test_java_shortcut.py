@@ -67,7 +67,37 @@ SIMPLE = [
         "Map<?, ?> m = null;",
     ),
 ]
+CREATIONS = [
+    *(
+        "g(%s);",
+        "g(1, %s, 2);",
+        "return %s;",
+        "return (%s);",
+        "%s.run();",
+        "g(() -> %s);",
+        "x = a ? %s : null;",
+    ),
+    *("B b = %s;", "Map<K, V> b =\n%s;", "this.b = %s;", "a.b = %s;", "b[0] = %s;", "b += %s;", "_ = %s;"),
+    *("B b = %s.with(1);", "B b = (B) %s;", "B b = (%s);", "B b = %s, c;", "g(b = %s);", "x = b == %s;"),
+    *("b = c = %s;", "b = a.%s;", "if (a) g(%s); else f(%s);"),
+]
+ANONYMOUS = [
+    "new p.B<K, List<V>>(g(1)) {\n@Override\nint f(int a) {\nreturn a > 0 ? f(0) : 'a';\n}\n}",
+    'new B<>(a && b) {\n int n = f(1);\n String s = "s";\n\n // why\n void h() {}\n void i() {\n}\n }',
+    "new B() {\n int n = a ? 1 : 2;\n void h() {\n}\n}",
+    "new B() {\n {\n if (a) g();\n }\n}",
+    "new B() { void h() {\n}\n}",
+    "new B(new C() {\n void h() {\n}\n}) {\n void i() {\n}\n}",
+    "new B() {\n void h() {\n c = new C() {\n @Note\n void i() {\n while (a) h();\n }\n };\n }\n}",
+]
+SIMPLE += [creation.replace("%s", anonymous) for creation in CREATIONS for anonymous in ANONYMOUS]
+SIMPLE += [
+    '@SuppressWarnings({"a", "b"})\nB b = (B)\ng("a");',
+    '@SuppressWarnings(a ? "a" : "b") int b;',
+    "int[][] b = {{1, 2}, {3}};",
+]
 FORMS = [
+    "if ({0})\n{1}\nelse\n{2}",
     "out: for (B b : c) {1}",
     "try (var r = {0}) {{ {1} }} finally {{ {2} }}",
     "try {{ {1} }} catch (A | B e) {{}} finally {{ {2} }}",
@@ -96,6 +126,7 @@ FRAMES = [
     "interface I {\n int N = 1;\n @Note(a = {1}) record R(int a) {\n R {}\n%s // end\n }\n default void g() {}\n}",
     "enum E {\n B(1) {\n%s\n },\n C() {\n }\n ;\n%s\n}",
     "class É {\n B b = new B() {\n%s\n };\n%s\n Op op = a -> a;\n static {\n }\n @interface N {}\n%s\n}",
+    "abstract class A {\n int a = 1; B b = new B<>(); // why\n%s\n abstract int g(\n int a);\n B c = g(x -> x);\n}",
     "class A { %s %s }\nclass B {\n%s int g() { return 1; }\n}",
 ]
 
@@ -135,6 +166,15 @@ def test_each_piece_of_syntax(head):
         "int f(int a,) {\n}",
         "int f() {\n<<<<<<< HEAD\n g();\n=======\n h();\n>>>>>>> side\n}",
         "int f() {\n",
+        "int f() {\n if (a)\n g()\n h();\n}",
+        "int f() {\n b = new B() {\n void h() {}\n }\n g();\n}",
+        "int f() {\n b = new B() {\n int n\n void h() {}\n };\n}",
+        "int f() {\n b = new B() {\n void h() {\n g()\n g();\n }\n };\n}",
+        "int a\nint b;",
+        "int a = ;",
+        "int a = b +;",
+        "int a = g(1)\n h(2);",
+        "int f(int);",
         "int f() {\n}\n}",
     ],
 )
@@ -146,5 +186,17 @@ def test_a_slip_of_the_hand_is_left_to_the_grammar(method):
 
 def test_an_ordinary_method_takes_the_shortcut():
     text = b"@Override int f(int a) { try { g(() -> a); } finally { if (a > 0 && (b || c)) f(0); } }"
-    unit = ordinary_method(text, text, text, "A.")
+    [unit] = ordinary_method(text, text, text, "A.")
     assert (unit.qualified_name, unit.mccabe, unit.cognitive, unit.nesting) == ("A.f", 4, 4, 1)
+
+
+def test_so_does_one_with_an_anonymous_class():
+    text = b"void f() {\n if (a)\n task = new B() {\n @Override\n void run() {\n while (a) g();\n }\n };\n}"
+    found = [
+        (u.qualified_name, u.start_line, u.loc, u.mccabe) for u in ordinary_method(text, text, text, "A.")
+    ]
+    assert found == [("A.f", 1, 6, 2), ("A.f.task.run", 5, 3, 2)]
+
+
+def test_classes_nested_past_all_reason_are_left_to_the_grammar():
+    assert_same("class A {\n" + "void f() {\ng(new B() {\n" * 600 + "});\n}\n" * 600 + "}")

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from tree_sitter import Node
@@ -17,6 +17,7 @@ _BLANKED = bytes(byte if byte == 10 else 32 for byte in range(256))
 _ONE_QUOTE = bytes.maketrans(b"'", b'"')
 WORDS_ONLY = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == 95 else 32 for byte in range(256))
 _IDLE_DIGITS = re.compile(rb"^0(?=\.\d*[1-9])|(\.\d*[1-9])0*(?=e|$)|\.0*(?=e|$)|(?<=e)\+")
+_IDLE_COMMA = re.compile(rb",[,)\]}>]")
 HOLE = b"\x04"
 _BLOCK_END = b"\x01"
 _GROUP_START, _GROUP_END = 2, 3
@@ -55,8 +56,13 @@ def without(spans: list[Span], holes: list[Span]) -> list[Span]:
 
 def squeezed(code: bytes, optional: bytes = b"") -> bytes:
     """Code without its layout, the optional characters, last commas and the style of its quotes."""
-    code = code.replace(b"\\\n", b"").translate(_ONE_QUOTE, _SPACE + b"\n" + optional).replace(b'\\"', b'"')
-    if b"," not in code:
+    has_escape = b"\\" in code
+    code = (code.replace(b"\\\n", b"") if has_escape else code).translate(
+        _ONE_QUOTE, _SPACE + b"\n" + optional
+    )
+    if has_escape:
+        code = code.replace(b'\\"', b'"')
+    if not _IDLE_COMMA.search(code):
         return code
     code = code.replace(b",,", b",")  # on both sides of a nested unit
     return code.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}").replace(b",>", b">")
@@ -76,7 +82,6 @@ class CodeText:
         self.source = source
         self._optional = grammar.optional
         code = bytearray(source)
-        self._docstrings = sorted([(n.end_byte, n.end_point[0]) for n in captures.get("docstring", ())])
         comments, strings = grammar.lex(source) if grammar.lex else _comments_and_strings(captures)
         _blank(code, comments)
         lines = bytes(code[span[0] : span[1]]).translate(None, _SPACE).split(b"\n")
@@ -87,17 +92,25 @@ class CodeText:
         self._strings = [
             source[start:end] + (b"\0" if code[end : end + 1] in b"'\"" else b"") for start, end in strings
         ]
+        self._docstrings: list[tuple[int, int]] = []
+        self._blocks: list[tuple[int, int]] = []
+        self._block_ends: list[int] = []
+        if captures:
+            self._take(captures, code, grammar)
+        self.code = bytes(code)
+        """The source with spaces in place of comments and of what formatters add."""
+
+    def _take(self, captures: dict[str, list[Node]], code: bytearray, grammar: Grammar) -> None:
+        self._docstrings = sorted([(n.end_byte, n.end_point[0]) for n in captures.get("docstring", ())])
         self._blocks = sorted([node.byte_range[::-1] for node in captures.get("block", ())])
         self._block_ends = [end for end, _ in self._blocks]
         _blank(code, _spans(captures, "noise"))
         for start, end in _spans(captures, "number"):
-            code[start:end] = plain_number(source[start:end]).ljust(end - start)
+            code[start:end] = plain_number(self.source[start:end]).ljust(end - start)
         for node in captures.get("parens", ()):
             # Parentheses that group get marks of their own, so that `(a + b)` differs from `(a + b,)`.
             marks = (32, 32) if grammar.is_redundant(node) else (_GROUP_START, _GROUP_END)
             code[node.start_byte], code[node.end_byte - 1] = marks
-        self.code = bytes(code)
-        """The source with spaces in place of comments and of what formatters add."""
 
     def last_docstring_row(self, before: int) -> int:
         """The last row of the last docstring that ends by this byte, or 0."""
@@ -116,22 +129,20 @@ class CodeText:
 
     def code_hash(self, spans: Sequence[Span]) -> int:
         """Of the code in the spans: equal for two texts that differ only as formatters make them differ."""
-        pieces, strings = [], []
-        ends, starts = self._block_ends, self._string_starts
+        strings, starts = [], self._string_starts
+        for start, end in spans if starts else ():
+            strings += self._strings[bisect_left(starts, start) : bisect_left(starts, end)]
+        pieces = self._with_block_ends(spans) if self._blocks else [self.code[a:b] for a, b in spans]
+        return hash_of(b" ".join(pieces), b"".join(strings), self._optional)
+
+    def _with_block_ends(self, spans: Sequence[Span]) -> Iterator[bytes]:
         hole = 0
         for start, end in spans:
             # Of the blocks that end where a nested unit does, only those around it are this unit's.
-            first = bisect_left(self._blocks, (start,))
-            cuts = [
-                at for at, since in self._blocks[first : bisect_left(ends, end)] if at > start or since < hole
-            ]
+            blocks = self._blocks[bisect_left(self._blocks, (start,)) : bisect_left(self._block_ends, end)]
+            cuts = [at for at, since in blocks if at > start or since < hole]
             hole = end + 1
-            if cuts:
-                pieces.append(_BLOCK_END.join([self.code[a:b] for a, b in pairwise((start, *cuts, end))]))
-            else:
-                pieces.append(self.code[start:end])
-            strings += self._strings[bisect_left(starts, start) : bisect_left(starts, end)]
-        return hash_of(b" ".join(pieces), b"".join(strings), self._optional)
+            yield _BLOCK_END.join([self.code[a:b] for a, b in pairwise((start, *cuts, end))])
 
     def signature(self, parameter_list: Node | None) -> str:
         """The parameter list without layout or comments."""

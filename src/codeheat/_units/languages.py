@@ -116,6 +116,7 @@ _BY_NAME = {
 }
 _DISPLAY_NAMES = {"tsx": "typescript", "header": "cpp", "fortran77": "fortran"}
 
+C_FAMILY = frozenset({"c", "cpp", "header", "cuda"})
 LIZARD_LANGUAGES = frozenset(_WITH_LIZARD)
 
 

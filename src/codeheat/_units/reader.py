@@ -10,9 +10,7 @@ from msgspec.structs import replace
 from codeheat._units.engine import read_whole
 from codeheat._units.generated import looks_generated
 from codeheat._units.grammars import grammar_for
-from codeheat._units.grammars.c_family_reader import C_FAMILY, CFamilyReader
-from codeheat._units.grammars.python_reader import PythonReader, read_python
-from codeheat._units.languages import can_read
+from codeheat._units.languages import C_FAMILY, can_read
 from codeheat._units.model import Reading, Span, Unit
 from codeheat._units.notebook import notebook_cells, read_notebook
 from codeheat._units.scripts import SCRIPT, script_language
@@ -55,10 +53,13 @@ class VersionReader:
 def unit_sources(source: bytes, language: str, units: Sequence[Unit | Span]) -> list[str]:
     """Each unit's lines, with their indentation, `\\n` line ends and no final newline."""
     source = _cleaned(source)
-    texts = notebook_cells(source) if language == "notebook" else {0: source.decode()}
-    lines = {
-        cell: _cleaned(text.encode(errors="replace")).decode().split("\n") for cell, text in texts.items()
-    }
+    cells = notebook_cells(source) if language == "notebook" else None
+    texts = (
+        {0: source}
+        if cells is None
+        else {n: _cleaned(text.encode(errors="replace")) for n, text in cells.items()}
+    )
+    lines = {cell: text.decode().split("\n") for cell, text in texts.items()}
     return ["\n".join(lines[unit.cell or 0][unit.start_line - 1 : unit.end_line]) for unit in units]
 
 
@@ -85,15 +86,20 @@ def _read_with(reader_for: Callable[[str], _Reader], source: bytes, language: st
 
 
 def _plain_reader(language: str) -> _Reader:
+    """Each reader is imported when it is first needed, as its patterns take time to compile."""
     if language == "notebook":
         return partial(read_notebook, read=read)
     if language == "python":
+        from codeheat._units.grammars.python_reader import read_python
+
         return read_python
     if language == "java":
         from codeheat._units.grammars.java_reader import JavaReader
 
         return JavaReader().read
     if language in C_FAMILY:
+        from codeheat._units.grammars.c_family_reader import CFamilyReader
+
         return CFamilyReader(language).read
     if grammar := grammar_for(language):
         return partial(read_whole, grammar)
@@ -102,6 +108,8 @@ def _plain_reader(language: str) -> _Reader:
 
 def _remembering_reader(language: str) -> _Reader:
     if language == "python":
+        from codeheat._units.grammars.python_reader import PythonReader
+
         return PythonReader().read
     if language != "java" and (grammar := grammar_for(language)):
         return IncrementalReader(grammar).read

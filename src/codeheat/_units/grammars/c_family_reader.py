@@ -24,7 +24,7 @@ from codeheat._units.grammars.c_family_text import (
 )
 from codeheat._units.model import Reading, Unit
 
-C_FAMILY = {"c": (C,), "cpp": (CPP,), "header": (CPP, C), "cuda": (CUDA,)}
+_GRAMMARS = {"c": (C,), "cpp": (CPP,), "header": (CPP, C), "cuda": (CUDA,)}
 """Each language's grammars, tried in turn."""
 
 _MAY_DECIDE = re.compile(rb"[?\[]|&&|\|\||\b(?:and|or)\b")
@@ -114,7 +114,7 @@ class CFamilyReader:
 
     def _parse(self, text: bytes) -> tuple[Grammar, Tree]:
         attempts = []
-        for grammar in C_FAMILY[self._language]:
+        for grammar in _GRAMMARS[self._language]:
             tree = engine.repaired(grammar, text, engine.parse(grammar, text))[1]
             if not tree.root_node.has_error:
                 return grammar, tree

@@ -1,53 +1,67 @@
 """Measures an ordinary Java method from its tokens. The figures are those of the grammar.
 
-A method that holds a class, an annotation, a text block or a lambda with a name or a decision is left to the
-grammar, as is one that looks malformed, or whose body has a name with `$` or beyond ASCII.
+A method that holds a named class, an annotation, a text block or a lambda with a name or a decision is left to the
+grammar, as is one that looks malformed, or whose body has a name with `$` or beyond ASCII. So is one whose
+anonymous classes have such a method.
 """
 
 import re
+from functools import lru_cache
 
-from codeheat._units.code_text import Span, digest, hash_of, squeezed, without
-from codeheat._units.grammars.c_family_text import count_code_lines, nested_parentheses
+from msgspec.structs import replace
+
+from codeheat._units import engine
+from codeheat._units.code_text import Span, digest, hash_of, squeezed
+from codeheat._units.grammars.c_family_text import count_code_lines
 from codeheat._units.grammars.java import COMPILER_HINTS
+from codeheat._units.grammars.java_text import ANNOTATION, GROUP, LITERAL, TYPE_ARGUMENTS, anonymous_classes
 from codeheat._units.grammars.naming import declaration_of, without_type_arguments
-from codeheat._units.grammars.signs import PUNCTUATION, SIGNS, keywords, score_body
+from codeheat._units.grammars.signs import SIGNS, Lexicon, Scores
 from codeheat._units.model import Unit
-
-LITERAL = rb'''"(?:""(?:[^"\\]++|\\.|"(?!""))*+"""|(?:[^"\\\n]++|\\.)*+")|'(?:[^'\\\n]++|\\.)++\''''
-GROUP = nested_parentheses()
-ANNOTATION = rb"@(?!interface\b)[\w.]++(?:\s*+%b)?+\s*+" % GROUP
 
 _NAME = (
     rb"(?!(?:new|class|enum|record|interface|return|if|else|for|while|switch|catch|try)\b)[A-Za-z_$][\w$]*+"
 )
-_TYPE_ARGUMENTS = rb"<(?:[\w\s.,?&\[\]]++|" * 5 + rb"<>" + rb")++>" * 5
-_TYPE = rb"%b(?:\.\w++)*+\s*+(?:%b)?+(?:\s*+\[\])*+" % (_NAME, _TYPE_ARGUMENTS)
+_TYPE = rb"%b(?:\.\w++)*+\s*+(?:%b)?+(?:\s*+\[\])*+" % (_NAME, TYPE_ARGUMENTS)
 _PARAMETER = rb"\s*+(?:final\s++|%b)*+%b(?:\.\.\.)?+\s*+%b(?:\[\])*+\s*+" % (ANNOTATION, _TYPE, _NAME)
+_MODIFIERS = rb"(?:(?:public|protected|private|static|final|synchronized|default%%b)\s++|%b)*+" % ANNOTATION
+_PARAMETERS = rb"\((?:%b(?:,(?!\s*\))|(?=\))))*+\)" % _PARAMETER
+_THROWS = rb"\s*+(?:throws\s++[\w.]++\s*+(?:,\s*+[\w.]++\s*+)*+)?+"
 _HEAD = re.compile(
-    rb"(?:(?:public|protected|private|static|final|synchronized|default)\s++|%b)*+" % ANNOTATION
-    + rb"(?:%b\s*+)?+(?:%b\s*+)??(%b)\s*+" % (_TYPE_ARGUMENTS, _TYPE, _NAME)
-    + rb"(\((?:%b(?:,(?!\s*\))|(?=\))))*+\))" % _PARAMETER
-    + rb"\s*+(?:throws\s++[\w.]++\s*+(?:,\s*+[\w.]++\s*+)*+)?+\{"
+    _MODIFIERS % b""
+    + rb"(?:%b\s*+)?+(?:%b\s*+)??(%b)\s*+(%b)%b\{" % (TYPE_ARGUMENTS, _TYPE, _NAME, _PARAMETERS, _THROWS)
+)
+_OPERAND = rb"-?(?:new [\w.]++(?:<>|%b)?+(?=\()|\w++)(?:\((?:[\w\s.,]|\(\))*+\))?+\s*+" % TYPE_ARGUMENTS
+_DECLARATION = re.compile(
+    _MODIFIERS % b"|abstract|native|transient|volatile"
+    + rb"%b\s*+%b\s*+(?:=\s*+%b(?:[.+*]\s*+%b)*+|%b)?+;"
+    % (_TYPE, _NAME, _OPERAND, _OPERAND, _PARAMETERS + _THROWS)
 )
 _ANNOTATION = re.compile(ANNOTATION)
 _HINT = re.compile(rb"@(?:%b)(?![\w.$])(?:\s*+%b)?+" % ("|".join(COMPILER_HINTS).encode(), GROUP))
+_LOCAL_HINT = re.compile(rb"@SuppressWarnings\((?:\w++|\{[\w\s,]++\})\)(?=\s++\w)")
 _LITERAL = re.compile(LITERAL, re.DOTALL)
 _ESCAPE = re.compile(rb'\\(?:[0-7]{1,3}|u[0-9a-fA-F]{4}|[^xu])(?:"\Z)?')
 
-_SIGNS = {
-    **SIGNS,
-    **{b"finally": "y", b"break": "g", b"continue": "g", b"->": ">"},
-    **dict.fromkeys((b"class", b"enum", b"interface", b"[", b"@", b"`", b"#", b"\\", b"'", b'"'), "!"),
-}
-_TOKEN = re.compile(
-    rb"%b|%b|&&|->|@|`|#|\\|'|\"" % (PUNCTUATION, keywords([*SIGNS, b"finally", b"enum", b"interface"]))
-    + rb"|\?(?!\s*+(?:[>,]|extends\s|super\s++\w))|b(?<!\wb)reak(?=\s++[^;])"
-    + rb"|c(?<![\w.]c)(?:ontinue(?=\s++[^;])|lass(?=\s))"
+_LABEL_FOLLOWS = rb"(?=\s++[^;])"
+_LEXICON = Lexicon(
+    {
+        **SIGNS,
+        **{b"finally": "y", b"synchronized": "t", b"break": "g", b"continue": "g", b"->": ">", b"?": ""},
+        **dict.fromkeys((b"class", b"enum", b"interface", b"#", b"\\", b"'", b'"'), "!"),
+    },
+    rb"&&|->|#|\\|'|\"|\?(?=\s*+(?:[>,]|extends\s|super\s++\w))",
+    {b"break": _LABEL_FOLLOWS, b"continue": _LABEL_FOLLOWS, b"class": rb"(?<!\.class)(?=\s)"},
 )
 _ARGUMENT_LAMBDA = re.compile(rb"(?:\((?<=[\w>]\()|,)\s*+(?:\w++|\([\w\s,]*+\))\s*+->")
 _GUARD = re.compile(rb"case\s[^:;]*?\bwhen\b")
 # In text without spaces: a statement that lacks its semicolon, a label on the next line, or a conflict marker.
 _ODD_BREAK = re.compile(rb"\n(?:(?<=[\w)\]]\n)\n*+(?:\w|\}(?!\n*+[,;)}]))|===)")
+# A line may end after the header of a structure, and after a cast.
+_USUAL_BREAK = re.compile(
+    rb"(?<!\w)(?:(?:else)?(?:if|for|while)%b|else|return)\n++(?=\w)|(?:[=(,]|return)\n*+\([A-Z][\w<>,.?\[\]]*+\)\n"
+    % GROUP
+)
 _RECEIVER = re.compile(
     rb"(?:(?<![\w.])this\s*+\.|(?P<other>\.\s*+this\s*+\.|[\w)\]]\s{,40}+\.|\bnew\s++|\w)|[^>.\s]\s{,40}+)\Z"
 )
@@ -55,30 +69,60 @@ _DECISION = re.compile(rb"\?|&&|\|\|")
 _ARGUMENTS = re.compile(rb"\s*+(%b)" % GROUP)
 _INNER_GROUP = re.compile(GROUP)
 _LOOK_BACK = 100
+_DEEPEST = 8
 
 
-def ordinary_method(source: bytes, code: bytes, mask: bytes, prefix: str) -> Unit | None:
-    """The unit of a member's text, if it is an ordinary method. Its lines count from the text's first.
+def ordinary_method(
+    source: bytes, code: bytes, mask: bytes, prefix: str, depth: int = 0
+) -> list[Unit] | None:
+    """If a member's text is an ordinary method, its unit and those in it. Lines count from the text's first.
 
     `code` is the text with spaces for its comments, and `mask` with a word for each literal too.
     """
     head = _HEAD.match(mask)
-    if head is None or b'"""' in code or not (scores := _scores(mask[head.end() - 1 :])):
+    if head is None or b'"""' in code or depth > _DEEPEST:
         return None
     if b"@" in mask and any(map(_DECISION.search, _ANNOTATION.findall(head[0]))):
         return None
+    body = head.end() - 1
+    bodies, methods = anonymous_classes(mask, body)
+    if not (scores := _scores(_outside(mask, bodies, b"", body))):
+        return None
+    nested: list[Unit] = []
+    for _, start, end, owner in methods:
+        inner_prefix = f"{prefix}{head[1].decode()}.{owner}"
+        units = ordinary_method(source[start:end], code[start:end], mask[start:end], inner_prefix, depth + 1)
+        if units is None:
+            return None
+        nested += engine.shifted(units, mask.count(b"\n", 0, start))
+    unit = _unit(source, code, head, scores, prefix, [(method.start, method.end) for method in methods])
+    if unit and nested:
+        unit = replace(unit, loc=unit.loc - sum(inner.loc for inner in nested))
+    return [unit, *nested] if unit else None
+
+
+def is_plain_declaration(mask: bytes) -> bool:
+    """Whether a member is a simple field, or a method without a body. Neither holds a unit."""
+    return _DECLARATION.fullmatch(mask) is not None and b"->" not in mask
+
+
+def _unit(
+    source: bytes, code: bytes, head: re.Match[bytes], scores: Scores, prefix: str, holes: list[Span]
+) -> Unit | None:
+    """`holes` are the methods in it, whose lines it still counts."""
+    mask = head.string
     name, (name_start, name_end), (first, last) = head[1].decode(), head.span(1), head.span(2)
     parameters = _count_parameters(head[2])
-    if (calls := _self_calls(mask, head, parameters)) is None:
+    if (calls := _self_calls(head, parameters, holes)) is None:
         return None
-    for hint in _HINT.finditer(mask, 0, last) if b"@" in mask else ():
+    for hint in _HINT.finditer(mask) if b"@" in mask else ():
         code = code[: hint.start()] + b" " * len(hint[0]) + code[hint.end() :]
-    own = b" ".join([code[a:b] for a, b in without([(0, len(code))], [(name_start, name_end), *calls])])
+    own = _outside(code, sorted([(name_start, name_end), *calls, *holes]), b" ")
     row = mask.count(b"\n", 0, name_start) + 1
     return Unit(
         name,
         prefix + name,
-        declaration_of(mask[:name_start].decode(), name),
+        f"{_before_name(mask[:name_start])}{name}()",
         squeezed(code[first:last]).decode(),
         row,
         row + mask.count(b"\n", name_start),
@@ -88,18 +132,38 @@ def ordinary_method(source: bytes, code: bytes, mask: bytes, prefix: str) -> Uni
         scores[1] + bool(calls),
         scores[2],
         hash_of(own, b"".join(map(_text_of, _LITERAL.findall(own))) if b'"' in own or b"'" in own else b""),
-        digest(source),
+        digest(_outside(source, holes, b"")),
     )
 
 
-def _scores(body: bytes) -> tuple[int, int, int] | None:
+def _outside(text: bytes, holes: list[Span], joint: bytes, start: int = 0) -> bytes:
+    """The text from `start` on, with the joint in place of each hole."""
+    pieces = []
+    for first, last in holes:
+        pieces.append(text[start:first])
+        start = last
+    return joint.join([*pieces, text[start:]])
+
+
+@lru_cache(maxsize=1024)
+def _before_name(words: bytes) -> str:
+    return declaration_of(words.decode(), "").removesuffix("()")
+
+
+def _scores(body: bytes) -> Scores | None:
     if b"$" in body or not body.isascii():
         return None
+    if b"@" in body:
+        body = _LOCAL_HINT.sub(b"", body)
     if b"->" in body and len(_ARGUMENT_LAMBDA.findall(body)) != body.count(b"->"):
         return None
-    if _ODD_BREAK.search(body.translate(None, b" \t")) or (b"when" in body and _GUARD.search(body)):
+    if _breaks_oddly(body.translate(None, b" \t")) or (b"when" in body and _GUARD.search(body)):
         return None
-    return score_body(body, _TOKEN, _SIGNS)
+    return _LEXICON.score(body)
+
+
+def _breaks_oddly(code: bytes) -> bool:
+    return bool(_ODD_BREAK.search(code) and _ODD_BREAK.search(_USUAL_BREAK.sub(b";", code)))
 
 
 def _text_of(literal: bytes) -> bytes:
@@ -116,13 +180,13 @@ def _count_parameters(group: bytes) -> int:
     return without_type_arguments(_ANNOTATION.sub(b"", group).decode()).count(",") + 1
 
 
-def _self_calls(mask: bytes, head: re.Match[bytes], parameters: int) -> list[Span] | None:
+def _self_calls(head: re.Match[bytes], parameters: int, holes: list[Span]) -> list[Span] | None:
     """Where the method calls its own name with as many arguments as it takes. None if that is in doubt."""
-    name, calls = head[1], []
+    mask, name, calls = head.string, head[1], []
     at = mask.find(name, head.end())
     while at >= 0:
         end = at + len(name)
-        if call := _ARGUMENTS.match(mask, end):
+        if (call := _ARGUMENTS.match(mask, end)) and not any(first <= at < last for first, last in holes):
             before = _RECEIVER.search(mask, max(0, at - _LOOK_BACK), at)
             if before is None:
                 return None

@@ -6,23 +6,33 @@ expressions) there is no answer, and the body is parsed.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import lru_cache
+
+Scores = tuple[int, int, int]
+"""McCabe, cognitive complexity (recursion aside) and nesting."""
 
 SIGNS = {
     **{b"if": "i", b"else": "e", b"for": "l", b"while": "l", b"do": "d", b"switch": "s", b"case": "c"},
     **{b"default": "f", b"try": "t", b"catch": "h", b"&&": "&", b"||": "|", b"::": ""},
-    **{sign.encode(): sign for sign in "(){};,?:"},
+    **dict.fromkeys((b"[", b"@", b"`"), "!"),
 }
 """Beside these, `g` is a jump to a label, `y` is `finally`, and `>` the arrow of a lambda that is an argument."""
 _PLAIN = rb"[^][;?&|]++|&(?!&)|\|(?!\|)"
-PUNCTUATION = rb"\(|\)|;|,|\{|\}|::?|\|\||\[(?!(?:%b|\[(?:%b)*+\])*+\])" % (_PLAIN, _PLAIN)
+_COMMON = rb"::|\|\||@|`|\[(?!(?:%b|\[(?:%b)*+\])*+\])" % (_PLAIN, _PLAIN)
 """What all languages search for. A `[` is found only if it may hold a decision."""
+_PUNCTUATION = b"(){};,?:"
+"""These stand for themselves. Any other sign is first written as a mark: a byte that the text can't hold, as it was
+searched for, or as UTF-8 has no use for it."""
+_MARKED, _MARKS = b"ieldscfth&|gy>!", b"@`\xc0\xc1" + bytes(range(0xF5, 0x100))
+_AS_MARK, _AS_SIGN = bytes.maketrans(_MARKED, _MARKS), bytes.maketrans(_MARKS, _MARKED)
+_NO_SIGN = bytes(set(range(256)) - set(_PUNCTUATION + _MARKS))
 _LETTER = rb"[\w$\x80-\xff]"
+_RAREST_FIRST = b"fwkyhgcdlbumpvxoasirnte"
 
 _BROKEN = re.compile(rb";(?:(?<=[=*/%|.];)|(?<=[-+=*/%|.] ;)|(?<=[^+]\+;)|(?<=[^-]-;))")
 _HEADER_START = re.compile(r"\((?<=[ilsht]\()")
-_EMPTY_GROUP = re.compile(r"\([,>]*+\)(?!\{)|\{,*+\}(?=[,)])|>\{;*+\}")
+_EMPTY_GROUP = re.compile(r"\((?:[,>]|\([,>]*+\))*+\)(?!\{)|\{,*+\}(?=[,)])|\{(?<=,\{),*+\}(?=\})|>\{;*+\}")
 # Whether a group parts a run of like operators depends on what stands around it: a `!`, a call, a comparison.
 _DOUBT = re.compile(r"!|>|\(,*\)\{|&[(),]+&|\|[(),]+\||[&|],*\([^;{}]*\),*[&|]|h<&|\{,*\}\{")
 _EXPRESSION = re.compile(r"[&|?:,()]*")
@@ -34,24 +44,37 @@ class _DoubtError(Exception):
     """The outline is not that of plain statements."""
 
 
-def keywords(words: Iterable[bytes]) -> bytes:
-    """A pattern for these whole words. Every branch starts with a literal, which lets a search skip ahead."""
-    return b"|".join(
-        rb"%b(?<!%b%b)%b(?!%b)" % (word[:1], _LETTER, word[:1], word[1:], _LETTER)
-        for word in words
-        if word.isalpha()
-    )
+class Lexicon:
+    """What stands for a sign in one language.
 
+    `others` finds the signs that are neither keywords nor common punctuation. `conditions` are assertions that must
+    hold after a keyword. A search skips ahead to the first character of any branch, so each keyword is sought from
+    its rarest letter on.
+    """
 
-def score_body(body: bytes, token: re.Pattern[bytes], signs: dict[bytes, str]) -> tuple[int, int, int] | None:
-    """McCabe, cognitive complexity (recursion aside) and nesting of a masked body, or None."""
-    if b"= =" in body or _BROKEN.search(body):
-        return None
-    return _score("".join(map(signs.__getitem__, token.findall(body))))
+    def __init__(self, signs: Mapping[bytes, str], others: bytes, conditions: Mapping[bytes, bytes]) -> None:
+        tails = {
+            word[word.index(min(word, key=_RAREST_FIRST.find)) :]: word for word in signs if word.isalpha()
+        }
+        keywords = [
+            rb"%b(?<=%b)(?<!%b%b)(?!%b)%b" % (tail, word, _LETTER, word, _LETTER, conditions.get(word, b""))
+            for tail, word in tails.items()
+        ]
+        self._token = re.compile(b"(%b)" % b"|".join([_COMMON, *keywords, others]))
+        spelled = {**signs, **{tail: signs[word] for tail, word in tails.items()}}
+        self._marks = {token: sign.encode().translate(_AS_MARK) for token, sign in spelled.items()}
+
+    def score(self, body: bytes) -> Scores | None:
+        """Of a masked body, unless it needs the grammar."""
+        if b"= =" in body or _BROKEN.search(body):
+            return None
+        parts = self._token.split(body)
+        parts[1::2] = map(self._marks.__getitem__, parts[1::2])
+        return _score(b"".join(parts).translate(_AS_SIGN, _NO_SIGN).decode())
 
 
 @lru_cache(maxsize=4096)
-def _score(outline: str) -> tuple[int, int, int] | None:
+def _score(outline: str) -> Scores | None:
     outline, removed = _HEADER_START.sub("<", outline), 1
     while removed:
         outline, removed = _EMPTY_GROUP.subn("", outline)
@@ -79,6 +102,8 @@ class _Scorer:
         while (sign := outline[at]) in "cf:":
             self.mccabe += sign == "c"
             at += 1
+        if sign == ";":
+            return at + 1
         if sign == "{":
             at += 1
             while (sign := outline[at]) != "}":
@@ -114,6 +139,8 @@ class _Scorer:
         return at
 
     def _header(self, at: int, level: int) -> int:
+        if self._outline.startswith("<)", at):
+            return at + 2
         if self._outline[at] != "<":
             raise _DoubtError
         end = self._outline.find(")", at)
