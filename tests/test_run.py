@@ -72,6 +72,14 @@ def test_blobs_that_were_asked_for_ahead_can_be_read_in_any_order(repo):
         assert [repository.read(blob) for blob in (c, a)] == [b"third", b"first"]
 
 
+def test_more_blobs_than_fit_a_pipe_can_be_read_at_once(repo):
+    repo.commit({"a": "first" * 1000, "b": "second"})
+    a, b = (repo.git("rev-parse", f"HEAD:{name}") for name in "ab")
+    with Repository(repo.path) as repository:
+        found = list(repository.read_all([a, "0" * 40, b] * 1001))
+    assert found == [b"first" * 1000, None, b"second"] * 1001
+
+
 def test_ranks_run_across_projects_with_heat_first(repo, tmp_path, data):
     other = Repo(tmp_path / "depot")
     other.commit({"a.py": function("count", 9) + function("label")})

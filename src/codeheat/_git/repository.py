@@ -220,6 +220,12 @@ class Repository:
         """Have git unpack the first of these while the caller works. It pays if they are then read in order."""
         self._ask(blobs[:_MOST_AHEAD])
 
+    def read_all(self, blobs: Sequence[str]) -> Iterator[bytes | None]:
+        """What `read` gives for each."""
+        for first in range(0, len(blobs), _MOST_AHEAD):
+            self._ask(some := blobs[first : first + _MOST_AHEAD])
+            yield from map(self.read, some)
+
     def _ask(self, blobs: Sequence[str]) -> None:
         if self._asked:
             self.close()

@@ -1,7 +1,8 @@
 """A project's cache files. They only save time: a damaged one is thrown away and made again."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -78,6 +79,13 @@ class ReadingCache:
         if row is None:
             raise sqlite3.DatabaseError(f"the cache has lost the reading of blob {blob}")
         return unpack(_DECODER, row[0])
+
+    @contextmanager
+    def many_reads(self) -> Iterator[None]:
+        """One lock for all the reads in the block, as taking it costs more than a read. Writers wait meanwhile."""
+        with self._db:
+            self._db.execute("BEGIN")
+            yield
 
     def put(self, rows: Iterable[tuple[str, str, bytes]]) -> None:
         with self._db:

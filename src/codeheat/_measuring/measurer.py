@@ -46,6 +46,7 @@ class Measurer:
         self._repository = repository
         self._settings = settings
         self._cache = ReadingCache(cache, self.rules)
+        self.many_reads = self._cache.many_reads
         self._seen: set[int] = set()
         self._submitted: WeakSet[Future[list[bytes | None]]] = WeakSet()
 
@@ -67,7 +68,9 @@ class Measurer:
     def start(self, versions: Iterable[Version]) -> Pending:
         """The first half of `prepare`: the workers read while the caller does something else."""
         self.stop.check()
-        needed = sorted(filter(self._is_needed, versions), key=lambda version: version.path)
+        offered = list(versions)
+        with self.many_reads():
+            needed = sorted(filter(self._is_needed, offered), key=lambda version: version.path)
         size = min(_LARGEST_BATCH, max(_SMALLEST_BATCH, len(needed) // (self.workers.count * 4)))
         pending = Pending(total=len(needed))
         for first in range(0, len(needed), size):

@@ -1,11 +1,12 @@
 """The `files` and `units` of a commit."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import islice
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import xxhash
 
 from codeheat._git.repository import GitError, Repository, TreeEntry
@@ -75,12 +76,13 @@ class ContentsReader:
         new = [file for file in files if file not in self._known]
         self._measurer.prepare((file.version for file in new if file.version), advance)
         rows: list[Row] = []
-        for file in new:
-            self._measurer.stop.check()
-            file_row, unit_rows = self._rows(file)
-            first = self._units.num_rows + len(rows)
-            self._known[file] = file_row, range(first, first + len(unit_rows))
-            rows += unit_rows
+        with self._measurer.many_reads():
+            for file in new:
+                self._measurer.stop.check()
+                file_row, unit_rows = self._rows(file)
+                first = self._units.num_rows + len(rows)
+                self._known[file] = file_row, range(first, first + len(unit_rows))
+                rows += unit_rows
         self._keep(files, pa.concat_tables([self._units, _table("units", _UNIT_COLUMNS, rows)]))
         file_rows = _table("files", _FILE_COLUMNS, [row for row, _ in self._known.values()])
         unsettled = {self._measurer.unsettled.get(file.version[1:]) for file in files if file.version} - {
@@ -168,16 +170,16 @@ def _ids_by_place(path: str, units: Sequence[Unit]) -> list[str]:
 
 
 def main_sources(repository: Repository, commit: str, units: pa.Table) -> pa.Table:
-    """The `sources` of a commit's `main` units."""
+    """The `sources` of a commit's `main` units. Those of a file stand together."""
     blobs = {entry.path: entry.blob for entry in repository.tree(commit, sizes=False)}
-    columns = units.select(["path", "scope", "unit_id", "cell", "start_line", "end_line"]).to_pydict()
-    main = (row for row in zip(*columns.values(), strict=True) if row[1] == "main")
-    ids, texts = [], []
-    for path, group in groupby(main, lambda row: row[0]):
-        rows = list(group)
-        source = repository.read(blobs[path])
+    main = units.filter(pc.equal(units["scope"], "main"))
+    paths = Counter(main["path"].to_pylist())
+    spans = map(Span, *main.select(Span._fields).to_pydict().values())
+    texts = []
+    for (path, count), source in zip(
+        paths.items(), repository.read_all([blobs[path] for path in paths]), strict=True
+    ):
         if source is None:
             raise GitError(f"The blob of {path} can't be read. Check the repository with `git fsck`.")
-        ids += [row[2] for row in rows]
-        texts += unit_sources(source, language_of(path) or "", [Span(*row[3:]) for row in rows])
-    return pa.table({"unit_id": pa.array(ids, pa.string()), "source": pa.array(texts, pa.string())})
+        texts += unit_sources(source, language_of(path) or "", list(islice(spans, count)))
+    return pa.table({"unit_id": main["unit_id"], "source": pa.array(texts, pa.string())})
