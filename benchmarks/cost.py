@@ -4,20 +4,17 @@ import ctypes
 import os
 import resource
 import select
-import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
 _PR_SET_CHILD_SUBREAPER = 36
-_TURN_SECONDS = 1
 
 
 class Cost(NamedTuple):
@@ -46,31 +43,6 @@ def cost(command: Sequence[object], *, cores: int | None = None, allowed: Sequen
     return Cost(_children_cpu() - before, clock, peak / 1e6)
 
 
-def by_turns(
-    peer: Sequence[object], attempt: Callable[[], Cost], *, allowed: Sequence[int] = (0,)
-) -> tuple[float, list[float]]:
-    """The CPU seconds of a command, and of the attempts that were made meanwhile.
-
-    The two sides take turns of a second, so a machine whose speed drifts within a minute slows both alike.
-    """
-    tries = []
-    with _start(peer, None) as process, ThreadPoolExecutor(1) as thread:
-        theirs = {psutil.Process(process.pid)}
-        while process.returncode is None:
-            running = thread.submit(attempt)
-            while not running.done():
-                with _paused(theirs):
-                    wait([running], timeout=_TURN_SECONDS)
-                if not running.done():
-                    with _paused(_descendants(theirs)):
-                        time.sleep(_TURN_SECONDS)
-            tries.append(running.result().cpu)
-            before = _children_cpu()
-            process.poll()
-    _check(process, allowed)
-    return _children_cpu() - before, tries
-
-
 def engine(data: Path, repos: Path, *options: object) -> list[object]:
     """The command for a run without Prefect."""
     return [sys.executable, Path(__file__).with_name("engine.py"), data, repos, *options]
@@ -92,20 +64,6 @@ def _start(command: Sequence[object], cores: int | None) -> subprocess.Popen[byt
         stdout=subprocess.DEVNULL,
         preexec_fn=lambda: os.sched_setaffinity(0, chosen),
     )
-
-
-@contextmanager
-def _paused(processes: Collection[psutil.Process]) -> Iterator[None]:
-    def send(number: int) -> None:
-        for process in processes:
-            with suppress(psutil.NoSuchProcess):
-                process.send_signal(number)
-
-    try:
-        send(signal.SIGSTOP)
-        yield
-    finally:
-        send(signal.SIGCONT)
 
 
 def _check(process: subprocess.Popen[bytes], allowed: Sequence[int]) -> None:

@@ -16,10 +16,10 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from functools import partial
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 
 import pandas as pd
-from cost import Cost, by_turns, command, cost, engine, megabytes_in
+from cost import Cost, command, cost, engine, megabytes_in
 from dateutil.relativedelta import relativedelta
 from propcache.api import cached_property
 
@@ -103,19 +103,22 @@ class Bench:
         files = self._parsed_files()
         others, files = files[~files.language.isin(_LIZARD_READS)], files[files.language.isin(_LIZARD_READS)]
         trimmed = [self._without(clone, others.path[others.project == clone.name]) for clone in self.clones]
-        snapshot = self._engine("--no-history", repos=self._list("trimmed", trimmed))
+        repos = self._list("trimmed", trimmed)
         paths = self.scratch / "files"
         paths.write_text("".join(f"{self.scratch}/{row.project}/{row.path}\n" for row in files.itertuples()))
         lizard = [sys.executable, "-m", "lizard", "-Ecognitive", "-End", "-f", paths]
-        ours, peer = self._in_turn(snapshot, partial(cost, lizard, allowed=(0, 1)))
-        show("codeheat, --no-history, cold", ours, f"{self._parsed_files()['loc'].sum():,.0f} lines")
-        note = f"{files['loc'].sum():,.0f} lines; codeheat is {peer.cpu / ours.cpu:.1f} times as fast"
-        show("lizard -Ecognitive -End", peer, note)
-        theirs, tries = by_turns(lizard, snapshot, allowed=(0, 1))
-        print(
-            f"Once more, in turns of a second: lizard {theirs:.2f}, codeheat {mean(tries):.2f} (the mean of "
-            f"{len(tries)} runs); codeheat is {theirs / mean(tries):.1f} times as fast"
+        default, peer, alone = self._in_turn(
+            self._engine("--no-history", repos=repos),
+            partial(cost, lizard, allowed=(0, 1)),
+            self._engine("--no-history", "--workers", 1, repos=repos, cores=1),
         )
+        show("lizard -Ecognitive -End", peer, f"{files['loc'].sum():,.0f} lines")
+        lines = self._parsed_files()["loc"].sum()
+        for label, ours in (
+            ("codeheat, --no-history, cold", default),
+            ("the same on 1 core, as lizard", alone),
+        ):
+            show(label, ours, f"{lines:,.0f} lines; {peer.cpu / ours.cpu:.1f} times as fast")
 
     def _parsed_files(self) -> pd.DataFrame:
         files = codeheat.load("files", self.data)
