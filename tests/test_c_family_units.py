@@ -200,7 +200,11 @@ def test_lizard_finds_what_the_outline_gives_up():
             "{ int b[][2] = {{1, 2}, {3, 4}}; }",
             "{ struct B { int c; B() { if (a) g(); } }; }",
         ],
-        ["{{ EACH(a, p->q) {{ {1} }} {2} }}", '{{ test("a b") {{ {1} }} }}', "{{ EACH(a and b) {{ {1} }} }}"],
+        [
+            "{{ EACH(a, &p->q) {{ {1} }} {2} }}",
+            '{{ test("a b") {{ {1} }} }}',
+            "{{ EACH(a and b) {{ {1} }} }}",
+        ],
     )
 )
 def test_the_shortcut_gives_what_parsing_does(body):

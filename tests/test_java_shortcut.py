@@ -79,7 +79,7 @@ CREATIONS = [
     ),
     *("B b = %s;", "Map<K, V> b =\n%s;", "this.b = %s;", "a.b = %s;", "b[0] = %s;", "b += %s;", "_ = %s;"),
     *("B b = %s.with(1);", "B b = (B) %s;", "B b = (%s);", "B b = %s, c;", "g(b = %s);", "x = b == %s;"),
-    *("b = c = %s;", "b = a.%s;", "if (a) g(%s); else f(%s);"),
+    *("b = c = %s;", "b = new C<>(%s);", "return(%s);", "b = a.%s;", "if (a) g(%s); else f(%s);"),
 ]
 ANONYMOUS = [
     "new p.B<K, List<V>>(g(1)) {\n@Override\nint f(int a) {\nreturn a > 0 ? f(0) : 'a';\n}\n}",

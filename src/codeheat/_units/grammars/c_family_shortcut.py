@@ -12,7 +12,7 @@ _LEXICON = Lexicon(
 )
 _BLOCK_MACRO = re.compile(
     rb"([;{}])\s*+(?!(?:if|for|while|switch|catch|__except|do|else|try|return)\b)\w++\s*+"
-    rb'\((?![^()]*\b(?:and|or)\b)[\w\s,.">*-]*+\)\s*+(?=\{)'
+    rb'\((?![^()]*\b(?:and|or)\b)(?:[\w\s,.">*-]|&(?!&))*+\)\s*+(?=\{)'
 )
 _LOCAL_CLASS = re.compile(rb"(?:class|struct|union)\b[^;(){}=]*+\{")
 

@@ -34,7 +34,7 @@ class JavaReader:
         row = mask.count(b"\n", 0, done)
         units: list[Unit] = []
         pieces: list[tuple[int, bytes]] = []
-        for gap, start, end, prefix in members(mask, done):
+        for gap, start, end, prefix in list(members(mask, done)):
             key = source[start:end], prefix
             if key not in self._known:
                 self._known[key] = _shortcut(key[0], code[start:end], mask[start:end], prefix)

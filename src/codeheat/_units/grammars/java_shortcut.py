@@ -62,6 +62,7 @@ _USUAL_BREAK = re.compile(
     rb"(?<!\w)(?:(?:else)?(?:if|for|while)%b|else|return)\n++(?=\w)|(?:[=(,]|return)\n*+\([A-Z][\w<>,.?\[\]]*+\)\n"
     % GROUP
 )
+_SURELY_OTHER = re.compile(rb"(?<=\w)|(?<=[\w)\]]\.)(?<!this\.)")
 _RECEIVER = re.compile(
     rb"(?:(?<![\w.])this\s*+\.|(?P<other>\.\s*+this\s*+\.|[\w)\]]\s{,40}+\.|\bnew\s++|\w)|[^>.\s]\s{,40}+)\Z"
 )
@@ -82,7 +83,7 @@ def ordinary_method(
     head = _HEAD.match(mask)
     if head is None or b'"""' in code or depth > _DEEPEST:
         return None
-    if b"@" in mask and any(map(_DECISION.search, _ANNOTATION.findall(head[0]))):
+    if ord("@") in mask and any(map(_DECISION.search, _ANNOTATION.findall(head[0]))):
         return None
     body = head.end() - 1
     bodies, methods = anonymous_classes(mask, body)
@@ -115,7 +116,7 @@ def _unit(
     parameters = _count_parameters(head[2])
     if (calls := _self_calls(head, parameters, holes)) is None:
         return None
-    for hint in _HINT.finditer(mask) if b"@" in mask else ():
+    for hint in _HINT.finditer(mask) if ord("@") in mask else ():
         code = code[: hint.start()] + b" " * len(hint[0]) + code[hint.end() :]
     own = _outside(code, sorted([(name_start, name_end), *calls, *holes]), b" ")
     row = mask.count(b"\n", 0, name_start) + 1
@@ -131,7 +132,9 @@ def _unit(
         parameters,
         scores[1] + bool(calls),
         scores[2],
-        hash_of(own, b"".join(map(_text_of, _LITERAL.findall(own))) if b'"' in own or b"'" in own else b""),
+        hash_of(
+            own, b"".join(map(_text_of, _LITERAL.findall(own))) if ord('"') in own or ord("'") in own else b""
+        ),
         digest(_outside(source, holes, b"")),
     )
 
@@ -151,9 +154,9 @@ def _before_name(words: bytes) -> str:
 
 
 def _scores(body: bytes) -> Scores | None:
-    if b"$" in body or not body.isascii():
+    if ord("$") in body or not body.isascii():
         return None
-    if b"@" in body:
+    if ord("@") in body:
         body = _LOCAL_HINT.sub(b"", body)
     if b"->" in body and len(_ARGUMENT_LAMBDA.findall(body)) != body.count(b"->"):
         return None
@@ -170,12 +173,12 @@ def _text_of(literal: bytes) -> bytes:
     """What `CodeText` keeps of the grammar's captures: a character whole, and a string between its escapes."""
     if literal[0] != ord('"'):
         return literal
-    text = _ESCAPE.sub(b"", literal[1:]) if b"\\" in literal else literal[1:]
+    text = _ESCAPE.sub(b"", literal[1:]) if ord("\\") in literal else literal[1:]
     return text[:-1] + b"\0" if len(text) > 1 and text.endswith(b'"') else text.removesuffix(b'"')
 
 
 def _count_parameters(group: bytes) -> int:
-    if b"," not in group:
+    if ord(",") not in group:
         return int(len(group) > len(b"()"))
     return without_type_arguments(_ANNOTATION.sub(b"", group).decode()).count(",") + 1
 
@@ -186,7 +189,8 @@ def _self_calls(head: re.Match[bytes], parameters: int, holes: list[Span]) -> li
     at = mask.find(name, head.end())
     while at >= 0:
         end = at + len(name)
-        if (call := _ARGUMENTS.match(mask, end)) and not any(first <= at < last for first, last in holes):
+        call = None if _SURELY_OTHER.match(mask, at) else _ARGUMENTS.match(mask, end)
+        if call and not any(first <= at < last for first, last in holes):
             before = _RECEIVER.search(mask, max(0, at - _LOOK_BACK), at)
             if before is None:
                 return None

@@ -25,9 +25,7 @@ _CREATION = re.compile(
     rb"new(?<!\wnew)\s++(?:\w++\.)*+(\w++)\s*+(?:<>|%b)?+\s*+%b\s*+\{"
     % (TYPE_ARGUMENTS, nested_parentheses(without=b"{"))
 )
-_BEFORE_CREATION = re.compile(
-    rb"(?:\s(?:this\.)?([A-Za-z]\w{,80}+)\s*+=|\w\((?<!return\()|[,;{}]|\sreturn|->)\s*+\Z"
-)
+_BEFORE_CREATION = re.compile(rb"(?:\s(?:this\.)?([A-Za-z]\w{,80}+)\s*+=|[\w>]\(|[,;{}]|\sreturn|->)\s*+\Z")
 _AFTER_VALUE = re.compile(rb"\s*+([;.]?)")
 _PLAIN_FIELD = re.compile(rb"\w[\w <>,.\[\]]*+(?:= *+\w[\w .,<>()]*+)?")
 _LOOK_BACK = 200
@@ -55,7 +53,7 @@ def without_comments(source: bytes) -> tuple[bytes, bytes]:
 
 
 def _as_word(literal: bytes) -> bytes:
-    if b"\n" not in literal:
+    if ord("\n") not in literal:
         return filled(literal)
     return b"\n".join([filled(line) if line.strip() else line for line in literal.split(b"\n")])
 

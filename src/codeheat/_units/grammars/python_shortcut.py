@@ -5,6 +5,7 @@ The figures are those of the grammar. Where tokens and indentation are not enoug
 """
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -86,12 +87,13 @@ class _Walk:
 
     def through(self, source: bytes) -> None:
         blocks, indents = self._blocks, self._indents
-        for blank, indent, text in logical_lines(source):
+        texts = logical_lines(source)
+        # To read all lines first is faster than to take turns.
+        for (blank, indent, _), line in zip(texts, [read_line(text) for _, _, text in texts], strict=True):
             if blank:
                 self._row += blank.count(b"\n")
             if indent != indents[-1] or len(blocks) > len(indents):
                 self._indent(indent)
-            line = read_line(text)
             if not line.is_plain:
                 raise _DoubtError
             self._line(line)
@@ -204,20 +206,20 @@ def _charge(function: _Function | None, level: int, cost: Cost) -> None:
 
 def _unit(function: _Function, rows: list[bytes]) -> Unit:
     name = function.name.decode()
-    parameter_list, count = _parameters(function.header)
+    signature, count = _parameters(function.header[function.header.index(b"(") :])
     code_hash, is_recursive = hash_code(function.statements, function.name, function.is_method)
     own, at = [], function.top_row
     for inner in function.nested:
         own += [*rows[at : inner.top_row], rows[inner.top_row].removesuffix(rows[inner.top_row].lstrip())]
         at = inner.last_row + 1
     text = b"\n".join(own + rows[at : function.last_row + 1])
-    if not is_recursive and b"{" in text and _is_called_in_braces(text, function.name):
+    if not is_recursive and ord("{") in text and _is_called_in_braces(text, function.name):
         raise _DoubtError
     return Unit(
         name,
         function.qualified_name,
         f"async def {name}()" if function.header.startswith(b"async") else f"def {name}()",
-        signature_of(parameter_list),
+        signature,
         function.first_row + 1,
         function.last_row + 1,
         function.loc,
@@ -236,18 +238,19 @@ def _is_called_in_braces(text: bytes, name: bytes) -> bool:
     return any(line.count(b"{") > line.count(b"}") for line in lines)
 
 
-def _parameters(header: bytes) -> tuple[bytes, int]:
-    """A header's parameter list, and how many it declares."""
-    tokens = header[header.index(b"(") :].split(b" ")
+@lru_cache(maxsize=1024)
+def _parameters(header: bytes) -> tuple[str, int]:
+    """Of a header from its parameter list on: the signature, and how many parameters it declares."""
+    tokens = header.split(b" ")
     count = depth = 0
     in_lambda = False
     for index, token in enumerate(tokens):
         depth += (token in (b"(", b"[", b"{")) - (token in (b")", b"]", b"}"))
         if not depth:
-            return b" ".join(tokens[: index + 1]), count
+            return signature_of(b" ".join(tokens[: index + 1])), count
         if depth == 1 and token in (b"lambda", b":"):
             in_lambda = token == b"lambda"
         elif depth == 1 and not in_lambda and (token == b"," or not index):
             first, second = [*tokens[index + 1 : index + 3], b"", b""][:2]
             count += first not in (b")", b"/") and (first != b"*" or second not in (b",", b")"))
-    return header, count
+    return signature_of(header), count

@@ -10,6 +10,7 @@ import msgspec
 from xxhash import xxh3_64_hexdigest
 
 from codeheat._units.code_text import HOLE, digest, plain_number
+from codeheat._units.grammars.python_common import SIMPLE, WORDY
 from codeheat._units.grammars.python_expressions import Cost, cost_of, flattened, nested, without_idle_groups
 
 _COMMENT_OR_STRING = re.compile(
@@ -53,18 +54,9 @@ _ADJACENT_STRINGS = re.compile(rb'" [a-zA-Z]{0,2}"')
 _DOCSTRING = re.compile(rb'(?:[a-z]{0,2}"\x03?\w+" ?)+')
 _RESPELLED = re.compile(rb' (?:(?:\d++[.A-Za-z]|\.\d)[^ ]*+|(?:[uA-Z][a-zA-Z]?|[a-z][A-Z])(?="))')
 _IDLE_SPACE = re.compile(rb" (?:(?<![\w\x80-\xff] )|(?![\w\x80-\xff]))")
-# The commonest statements need no tokens: names, whole numbers, strings, operators, calls and displays.
-_KEYWORD = b"|".join(word for word, shape in _SHAPES.items() if shape in b"kd")
-_OPERAND = (
-    rb'(?:(?:[rfb]?"\w++"|(?!(?:%b)\b)[A-Za-z_]\w*+(?!")|\d++(?![.\w]))\s*+|(?:\(\)|\[\]|\{\})\s*+)'
-    % _KEYWORD
-)
-_CLOSINGS = rb"(?:(?:\(\)|,?\s*+[)\]}])\s*+)*+"
-_JOINT = rb"(?:[,.(\[:]|[-+*/%=!<>|&]=?)\s*+(?!\Z)"
-_COMMON = re.compile(
-    rb"(?:(return|raise|assert) ++)?+((?:[-*]{0,2}+(?:[\[{]\s*+(?![]}]))*+%b%b(?:%b|\Z))++)"
-    % (_OPERAND, _CLOSINGS, _JOINT)
-)
+_DECIMAL = re.compile(rb"(?<![\w.])\d++\.\d++")
+_FRACTION = re.compile(rb"\.\d")
+_MARKS_AS_SPACE = bytes.maketrans(_BREAK + _TEXT, b"  ")
 _THROUGH_SELF = re.compile(rb"(?<![\w.\x80-\xff])(?:self|cls)\.\Z")
 _BARE = re.compile(rb"(?<![\w.\x80-\xff])(?<!class )\Z")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
@@ -109,11 +101,11 @@ def _stand_in(token: bytes) -> bytes:
     if token.startswith(b"#"):
         return b""
     text = token[3:-3] if len(token) > 5 and token[0] == token[1] else token[1:-1]
-    mark = _FIELD if b"{" in text and _may_decide(text) else b""
-    if b"{" in text:
+    mark = _FIELD if ord("{") in text and _may_decide(text) else b""
+    if ord("{") in text:
         text = _SIMPLE_FIELD.sub(lambda field: field[0].replace(b"'", b'"'), text)
     name = xxh3_64_hexdigest(text.replace(b"\\'", b"'").replace(b'\\"', b'"')).encode()
-    if b"\n" not in text:
+    if ord("\n") not in text:
         return b'"%b%b"' % (mark, name)
     rows = [_BREAK + _TEXT if row.strip() else _BREAK for row in token.split(b"\n")[1:]]
     return b'"%b%b"%b' % (mark, name, b"".join(rows))
@@ -127,11 +119,12 @@ def _may_decide(text: bytes) -> bool:
 def read_line(text: bytes) -> Line:
     """Never raises, whatever the text."""
     statements: tuple[Statement, ...]
-    if (common := _COMMON.fullmatch(text)) and _is_balanced(text):
-        statements, is_plain = (_common_statement(*common.groups(b"")),), True
+    has_marks = ord(_BREAK) in text
+    if common := _common_statement(text.translate(_MARKS_AS_SPACE) if has_marks else text):
+        statements, is_plain = (common,), True
     else:
         statements, is_plain = _tokenised(text)
-    if b"\n" not in text and _BREAK not in text:
+    if ord("\n") not in text and not has_marks:
         return Line(statements, 1, 1, is_plain)
     rows = text.replace(_BREAK, b"\n").translate(None, b" \t\f").split(b"\n")
     return Line(statements, len(rows), len(rows) - rows.count(b""), is_plain)
@@ -145,21 +138,44 @@ def _is_balanced(text: bytes) -> bool:
     return not brackets
 
 
-def _common_statement(keyword: bytes, rest: bytes) -> Statement:
-    code = _without_last_commas(rest.translate(None, b" \t\f\n"))
-    if keyword:
-        return Statement(b"", keyword + (b" " if code[0] not in b'"[{(-*' else b"") + code, None)
-    return Statement(b'"' if code[-1] == 34 and _DOCSTRING.fullmatch(code) else b"", code, None)
+def _common_statement(text: bytes) -> Statement | None:
+    """What `_tokenised` gives, if the line is of a common shape."""
+    line = SIMPLE.fullmatch(text) or WORDY.fullmatch(text)
+    if line is None or not _is_balanced(text):
+        return None
+    if line.re is SIMPLE:
+        keyword, code = b"", _without_last_commas(line[2].translate(None, b" \t\f\n"))
+        if line[1]:
+            code = line[1] + (b" " if code[0] not in b'"[{(-*' else b"") + code
+    else:
+        code, keyword, colon = line.groups(b"@" if text.startswith(b"@") else b"")
+        if bool(colon) != (keyword in _COMPOUND):
+            return None
+        if _FRACTION.search(code):
+            code = _DECIMAL.sub(lambda number: plain_number(number[0]), code)
+        if keyword == b"def":
+            return Statement(keyword, _without_spaced_commas(b" ".join(_TOKEN.findall(code))), None)
+        code = _without_idle_space(b" ".join(code.split()))
+    is_docstring = not keyword and code[-1] == ord('"') and _DOCSTRING.fullmatch(code)
+    return Statement(b'"' if is_docstring else keyword, code, None)
+
+
+def _without_idle_space(code: bytes) -> bytes:
+    return _without_last_commas(_IDLE_SPACE.sub(b"", code))
+
+
+def _without_spaced_commas(code: bytes) -> bytes:
+    return code.replace(b" , )", b" )").replace(b" , ]", b" ]").replace(b" , }", b" }")
 
 
 def _without_last_commas(code: bytes) -> bytes:
-    return code.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}") if b"," in code else code
+    return code.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}") if ord(",") in code else code
 
 
 def _tokenised(text: bytes) -> tuple[tuple[Statement, ...], bool]:
     tokens = _TOKEN.findall(text)
     shape = b"".join(map(_SHAPES.get, tokens, repeat(b"x")))
-    is_plain = _FIELD not in text or not re.search(rb'[fFtT][rR]?"\x03', text)
+    is_plain = ord(_FIELD) not in text or not re.search(rb'[fFtT][rR]?"\x03', text)
     statements = []
     for part in _split(tokens, shape) if tokens else [(tokens, shape, b"")]:
         statement, is_formed = _statement(*part)
@@ -196,21 +212,19 @@ def _statement(tokens: list[bytes], shape: bytes, keyword: bytes) -> tuple[State
     is_plain &= _is_balanced(shape)
     cost, skipped = None, 1 + (tokens[:1] == [b"async"]) if keyword else 0
     decides = shape.find(b"d", skipped) >= 0
-    if decides or _GROUP.search(shape):
+    groups = _GROUP.search(shape)
+    if decides or groups:
         if (items := nested(tokens)) is None:
             is_plain = False
         else:
             cost = cost_of(items[skipped:], keyword == b"for") if decides else None
-            tokens = flattened(without_idle_groups(items))
+            tokens = flattened(without_idle_groups(items)) if groups else tokens
     code = b" ".join(tokens)
     if b"xx" in shape:
         is_plain &= len(re.findall(b"x(?=x)", shape)) == len(_ADJACENT_STRINGS.findall(code))
     if _RESPELLED.search(spaced := b" " + code):
         code = _RESPELLED.sub(_respelled, spaced)[1:]
-    if keyword == b"def":
-        code = code.replace(b" , )", b" )").replace(b" , ]", b" ]").replace(b" , }", b" }")
-    else:
-        code = _without_last_commas(_IDLE_SPACE.sub(b"", code))
+    code = _without_spaced_commas(code) if keyword == b"def" else _without_idle_space(code)
     if code.startswith(b"@"):
         keyword = b"@"
     elif not shape.strip(b"x") and _DOCSTRING.fullmatch(code):
