@@ -64,6 +64,7 @@ def test_each_pair_of_operands(frame):
         for operand in OPERANDS:
             assert_same(frame.format(f"a{joint}{operand}"))
             assert_same(frame.format(f"{operand}{joint}1"))
+            assert_same(frame.format(f"{operand}{joint}'s'"))
 
 
 @pytest.mark.parametrize(

@@ -143,21 +143,25 @@ def _common_statement(text: bytes) -> Statement | None:
     line = SIMPLE.fullmatch(text) or WORDY.fullmatch(text)
     if line is None or not _is_balanced(text):
         return None
-    if line.re is SIMPLE:
-        keyword, code = b"", _without_last_commas(line[2].translate(None, b" \t\f\n"))
-        if line[1]:
-            code = line[1] + (b" " if code[0] not in b'"[{(-*' else b"") + code
-    else:
-        code, keyword, colon = line.groups(b"@" if text.startswith(b"@") else b"")
-        if bool(colon) != (keyword in _COMPOUND):
-            return None
-        if _FRACTION.search(code):
-            code = _DECIMAL.sub(lambda number: plain_number(number[0]), code)
-        if keyword == b"def":
-            return Statement(keyword, _without_spaced_commas(b" ".join(_TOKEN.findall(code))), None)
-        code = _without_idle_space(b" ".join(code.split()))
-    is_docstring = not keyword and code[-1] == ord('"') and _DOCSTRING.fullmatch(code)
-    return Statement(b'"' if is_docstring else keyword, code, None)
+    if line.re is WORDY:
+        return _wordy_statement(*line.groups(b"@" if text.startswith(b"@") else b""))
+    keyword, rest = line.groups()
+    code = _without_last_commas(rest.translate(None, b" \t\f\n"))
+    if keyword:
+        return Statement(b"", keyword + (b" " if code[0] not in b'"[{(-*' else b"") + code, None)
+    return Statement(b'"' if code[-1] == ord('"') and _DOCSTRING.fullmatch(code) else b"", code, None)
+
+
+def _wordy_statement(code: bytes, keyword: bytes, colon: bytes) -> Statement | None:
+    if bool(colon) != (keyword in _COMPOUND):
+        return None
+    if _FRACTION.search(code):
+        code = _DECIMAL.sub(lambda number: plain_number(number[0]), code)
+    if keyword == b"def":
+        return Statement(keyword, _without_spaced_commas(b" ".join(_TOKEN.findall(code))), None)
+    code = _without_idle_space(b" ".join(code.split()))
+    # Without its spaces, `"a" in "b"` looks like a docstring in two parts.
+    return None if _DOCSTRING.fullmatch(code) else Statement(keyword, code, None)
 
 
 def _without_idle_space(code: bytes) -> bytes:
