@@ -220,6 +220,16 @@ def test_the_shortcut_with_keywords_in_names_and_decisions_in_indexes(value):
     assert CFamilyReader("cpp").read(source) == CFamilyReader("cpp", takes_shortcut=False).read(source)
 
 
+@pytest.mark.parametrize("language", ["c", "cpp", "header"])
+@pytest.mark.parametrize("takes_shortcut", [True, False])
+@pytest.mark.parametrize("before", ["", "g();", "again:", "{ g(); }", "for_each_node(node)"])
+@pytest.mark.parametrize("macro", ["for_each_cpu(cpu)", "Each(a)", "each(*p)", "each(a, &b)", "EACH(a)"])
+def test_a_macro_that_heads_a_block_is_no_unit(language, takes_shortcut, before, macro):
+    source = f"void f(void)\n{{\n{before}\n{macro} {{\nif (a)\ng();\n}}\n}}\n".encode()
+    found = CFamilyReader(language, takes_shortcut).read(source).units
+    assert [(u.name, u.mccabe, u.cognitive) for u in found] == [("f", 2, 1)]
+
+
 def test_no_stray_character_is_taken_for_a_keyword():
     for stray in map(chr, (*range(1, 32), *range(127, 256))):
         assert quick_score(f"{{ {stray}(a); }}".encode()) == (1, 0, 0)

@@ -1,5 +1,6 @@
 """C, C++ and CUDA: the grammars that measure one function at a time, for `c_family_reader`."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -36,6 +37,7 @@ _CPP_PATTERNS = f"""{_C_PATTERNS}
 """
 
 ANONYMOUS = "<lambda>"
+_MACRO_CALL = re.compile(r"(?!decltype|_*typeof)\w+\s*\(")
 
 
 def _head(node: Node, is_enclosed: bool) -> Head | None:
@@ -45,9 +47,11 @@ def _head(node: Node, is_enclosed: bool) -> Head | None:
     if body is None or declarator is None:
         return None
     # A local class's method, or GNU C's nested function. Anything else is a macro with a block.
-    is_member = node.parent is not None and node.parent.type != "compound_statement"
+    is_member = node.parent is not None and not node.parent.type.endswith(("statement", "clause"))
     opening = read_opening((node.text or b"")[: body.start_byte - node.start_byte], "", False)
-    is_typed = text_of(node.child_by_field_name("type")) not in ("", "else", "do")
+    # In `for_each(item) {`, the grammar takes the name for a type, or else the macro before it.
+    kind = text_of(node.child_by_field_name("type"))
+    is_typed = opening.name_span[0] > 0 and kind not in ("", "else", "do") and not _MACRO_CALL.match(kind)
     if opening.kind != "function" or opening.is_macro or not (is_member or is_typed):
         return None
     anchor, parameters = (
