@@ -13,7 +13,7 @@ import pytest
 from histories import routine
 
 from codeheat._history import store, walk, windows
-from codeheat._measuring.cache import DAMAGE, pack, unpack
+from codeheat._measuring.cache import DAMAGE, ReadingCache, pack, unpack
 from codeheat.errors import ProjectError
 
 
@@ -127,6 +127,18 @@ def test_no_flipped_bit_or_lost_byte_of_a_cached_value_gives_another_value_or_er
     for damaged in (*flipped, claims_an_exabyte, *(packed[:size] for size in range(len(packed)))):
         with suppress(*DAMAGE):
             assert unpack(msgspec.msgpack.Decoder(), damaged) == value
+
+
+def test_many_reads_free_their_lock_even_after_an_error(tmp_path):
+    reader = ReadingCache(tmp_path, "1")
+    [path] = tmp_path.glob("*.sqlite")
+    with closing(reader), closing(sqlite3.connect(path, timeout=0)) as writer:
+        with pytest.raises(DAMAGE, match="lost"), reader.many_reads():
+            assert ("blob", "c") not in reader
+            with pytest.raises(sqlite3.OperationalError, match="locked"):
+                writer.execute("BEGIN EXCLUSIVE")
+            reader.get("blob", "c")
+        writer.execute("BEGIN EXCLUSIVE")
 
 
 def test_the_loss_of_the_readings_alone_is_damage(repo, followed, tmp_path):

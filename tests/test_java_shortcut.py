@@ -79,7 +79,14 @@ CREATIONS = [
     ),
     *("B b = %s;", "Map<K, V> b =\n%s;", "this.b = %s;", "a.b = %s;", "b[0] = %s;", "b += %s;", "_ = %s;"),
     *("B b = %s.with(1);", "B b = (B) %s;", "B b = (%s);", "B b = %s, c;", "g(b = %s);", "x = b == %s;"),
-    *("b = c = %s;", "b = new C<>(%s);", "return(%s);", "b = a.%s;", "if (a) g(%s); else f(%s);"),
+    *(
+        "b = c = %s;",
+        "try (B b = %s; C c = d) {}",
+        "b = new C<>(%s);",
+        "return(%s);",
+        "b = a.%s;",
+        "if (a) g(%s); else f(%s);",
+    ),
 ]
 ANONYMOUS = [
     "new p.B<K, List<V>>(g(1)) {\n@Override\nint f(int a) {\nreturn a > 0 ? f(0) : 'a';\n}\n}",
@@ -172,6 +179,8 @@ def test_each_piece_of_syntax(head):
         "int f() {\n b = new B() {\n void h() {\n g()\n g();\n }\n };\n}",
         "int a\nint b;",
         "int a = ;",
+        "int a = g(1 2);",
+        "int a = g(b,);",
         "int a = b +;",
         "int a = g(1)\n h(2);",
         "int f(int);",
@@ -196,6 +205,11 @@ def test_so_does_one_with_an_anonymous_class():
         (u.qualified_name, u.start_line, u.loc, u.mccabe) for u in ordinary_method(text, text, text, "A.")
     ]
     assert found == [("A.f", 1, 6, 2), ("A.f.task.run", 5, 3, 2)]
+
+
+def test_many_anonymous_classes_are_left_to_the_grammar():
+    text = b"void f() {\n" + b"g(new B() {\n void h() {}\n});\n" * 150 + b"}"
+    assert ordinary_method(text, text, text, "A.") is None
 
 
 def test_classes_nested_past_all_reason_are_left_to_the_grammar():

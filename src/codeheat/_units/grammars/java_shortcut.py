@@ -11,7 +11,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from codeheat._units import engine
-from codeheat._units.code_text import Span, digest, hash_of, squeezed
+from codeheat._units.code_text import Span, blanked, digest, hash_of, squeezed
 from codeheat._units.grammars.c_family_text import count_code_lines
 from codeheat._units.grammars.java import COMPILER_HINTS
 from codeheat._units.grammars.java_text import ANNOTATION, GROUP, LITERAL, TYPE_ARGUMENTS, anonymous_classes
@@ -31,7 +31,10 @@ _HEAD = re.compile(
     _MODIFIERS % b""
     + rb"(?:%b\s*+)?+(?:%b\s*+)??(%b)\s*+(%b)%b\{" % (TYPE_ARGUMENTS, _TYPE, _NAME, _PARAMETERS, _THROWS)
 )
-_OPERAND = rb"-?(?:new [\w.]++(?:<>|%b)?+(?=\()|\w++)(?:\((?:[\w\s.,]|\(\))*+\))?+\s*+" % TYPE_ARGUMENTS
+_OPERAND = (
+    rb"-?(?:new [\w.]++(?:<>|%b)?+(?=\()|\w++)(?:\((?:\s*+[\w.]++(?:\(\))?+\s*+(?:,(?!\s*\))|(?=\))))*+\))?+\s*+"
+    % TYPE_ARGUMENTS
+)
 _DECLARATION = re.compile(
     _MODIFIERS % b"|abstract|native|transient|volatile"
     + rb"%b\s*+%b\s*+(?:=\s*+%b(?:[.+*]\s*+%b)*+|%b)?+;"
@@ -71,6 +74,8 @@ _ARGUMENTS = re.compile(rb"\s*+(%b)" % GROUP)
 _INNER_GROUP = re.compile(GROUP)
 _LOOK_BACK = 100
 _DEEPEST = 8
+_MOST_INNER = 100
+"""Each inner method costs a pass over the text."""
 
 
 def ordinary_method(
@@ -87,7 +92,7 @@ def ordinary_method(
         return None
     body = head.end() - 1
     bodies, methods = anonymous_classes(mask, body)
-    if not (scores := _scores(_outside(mask, bodies, b"", body))):
+    if len(methods) > _MOST_INNER or not (scores := _scores(_outside(mask, bodies, b"", body))):
         return None
     nested: list[Unit] = []
     for _, start, end, owner in methods:
@@ -104,7 +109,7 @@ def ordinary_method(
 
 def is_plain_declaration(mask: bytes) -> bool:
     """Whether a member is a simple field, or a method without a body. Neither holds a unit."""
-    return _DECLARATION.fullmatch(mask) is not None and b"->" not in mask
+    return _DECLARATION.fullmatch(mask) is not None
 
 
 def _unit(
@@ -116,8 +121,11 @@ def _unit(
     parameters = _count_parameters(head[2])
     if (calls := _self_calls(head, parameters, holes)) is None:
         return None
-    for hint in _HINT.finditer(mask) if ord("@") in mask else ():
-        code = code[: hint.start()] + b" " * len(hint[0]) + code[hint.end() :]
+    if ord("@") in mask:
+        kept = bytearray(code)
+        for hint in _HINT.finditer(mask):
+            kept[hint.start() : hint.end()] = blanked(hint[0])
+        code = bytes(kept)
     own = _outside(code, sorted([(name_start, name_end), *calls, *holes]), b" ")
     row = mask.count(b"\n", 0, name_start) + 1
     return Unit(

@@ -29,6 +29,7 @@ _BEFORE_CREATION = re.compile(rb"(?:\s(?:this\.)?([A-Za-z]\w{,80}+)\s*+=|[\w>]\(
 _AFTER_VALUE = re.compile(rb"\s*+([;.]?)")
 _PLAIN_FIELD = re.compile(rb"\w[\w <>,.\[\]]*+(?:= *+\w[\w .,<>()]*+)?")
 _LOOK_BACK = 200
+_MOST_CLASSES = 100
 _SLASH = ord("/")
 
 
@@ -88,7 +89,7 @@ def anonymous_classes(mask: bytes, at: int) -> tuple[list[Span], list[Member]]:
     """The bodies of the outermost ones, and their methods. It stops at one with more than those and plain fields."""
     bodies: list[Span] = []
     found: list[Member] = []
-    while creation := _CREATION.search(mask, at):
+    while len(bodies) < _MOST_CLASSES and (creation := _CREATION.search(mask, at)):
         blocks, at = [], creation.end()
         while (member := _MEMBER.match(mask, at)) and (member[1] or member[2] != b"}"):
             gap, start, at = at, member.start(1), member.end()
@@ -113,4 +114,7 @@ def _class_name(mask: bytes, creation: re.Match[bytes], end: int) -> str | None:
     after = _AFTER_VALUE.match(mask, end)
     if before is None or after is None or (before[1] and not after[1]):
         return None
-    return (before[1] if before[1] and after[1] == b";" else creation[1]).decode()
+    if not before[1] or after[1] != b";":
+        return creation[1].decode()
+    may_be_resource = mask.count(b"(", 0, end) > mask.count(b")", 0, end)
+    return None if may_be_resource else before[1].decode()

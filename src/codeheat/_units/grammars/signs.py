@@ -1,8 +1,8 @@
 """Scores an ordinary body in a language of braces from its keywords and brackets, far faster than parsing it.
 
 It counts as `complexity` does. A language's shortcut turns the body into an outline of `SIGNS`, with `!` for
-what needs the grammar. Where an outline is not enough (a macro that heads a block, nested conditional
-expressions) there is no answer, and the body is parsed.
+what needs the grammar. Where an outline is not enough (nested conditional expressions, a group
+between like operators) there is no answer, and the body is parsed.
 """
 
 import re
