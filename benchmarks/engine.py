@@ -4,10 +4,10 @@ import argparse
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from codeheat._startup import avoid_blas_threads, avoid_pandas, lasting_imports
+from codeheat._startup import avoid_pandas, choose_cheap_defaults, lasting_imports
 
 # As `codeheat run` starts.
-avoid_blas_threads()
+choose_cheap_defaults()
 with lasting_imports():
     avoid_pandas()
     from codeheat._measuring.workers import Workers

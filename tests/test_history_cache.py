@@ -5,6 +5,7 @@ import random
 import signal
 import sqlite3
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 
@@ -127,6 +128,14 @@ def test_no_flipped_bit_or_lost_byte_of_a_cached_value_gives_another_value_or_er
     for damaged in (*flipped, claims_an_exabyte, *(packed[:size] for size in range(len(packed)))):
         with suppress(*DAMAGE):
             assert unpack(msgspec.msgpack.Decoder(), damaged) == value
+        assert unpack(msgspec.msgpack.Decoder(), packed) == value
+
+
+def test_threads_pack_and_unpack_at_once():
+    values = [[f"unit {number * step}" for number in range(20_000)] for step in range(40)]
+    with ThreadPoolExecutor(4) as threads:
+        results = threads.map(lambda value: unpack(msgspec.msgpack.Decoder(), pack(value)), values)
+        assert list(results) == values
 
 
 def test_many_reads_free_their_lock_even_after_an_error(tmp_path):

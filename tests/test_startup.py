@@ -11,13 +11,15 @@ from repos import function
 
 from codeheat._startup import lasting_imports
 
-_THREADS_AFTER = """
+_CHOICES_AFTER = """
 import contextlib, os, sys
 sys.argv = ["codeheat", "--help"]
 with contextlib.suppress(SystemExit):
     {code}
-print(os.environ.get("OPENBLAS_NUM_THREADS"))
+import pyarrow
+print(os.environ.get("OPENBLAS_NUM_THREADS"), pyarrow.default_memory_pool().backend_name)
 """
+_CHOSEN = {"OPENBLAS_NUM_THREADS": "4", "ARROW_DEFAULT_MEMORY_POOL": "mimalloc"}
 _COMMAND = "from codeheat._cli import main; main()"
 _RUN_THEN_LOAD = """
 import runpy, sys
@@ -31,14 +33,14 @@ print(*codeheat.load("hotspots", sys.argv[1]).mccabe)
 @pytest.mark.parametrize(
     ("code", "given", "expected"),
     [
-        (_COMMAND, {}, "1"),
-        (_COMMAND, {"OPENBLAS_NUM_THREADS": "4"}, "4"),
-        ("from codeheat import analyze, load", {}, "None"),
+        (_COMMAND, {}, "1 system"),
+        (_COMMAND, _CHOSEN, "4 mimalloc"),
+        ("from codeheat import analyze, load", {}, "None mimalloc"),
     ],
 )
-def test_only_the_command_limits_numpys_threads(code, given, expected):
-    env = {name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"} | given
-    script = _THREADS_AFTER.format(code=code)
+def test_only_the_command_chooses_numpys_threads_and_arrows_allocator(code, given, expected):
+    env = {name: value for name, value in os.environ.items() if name not in _CHOSEN} | given
+    script = _CHOICES_AFTER.format(code=code)
     done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True, check=True)
     assert done.stdout.splitlines()[-1] == expected
 

@@ -9,9 +9,12 @@ from contextlib import contextmanager
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
-def avoid_blas_threads() -> None:
-    """NumPy's import starts a thread for each core, which spins waiting for linear algebra. codeheat does none."""
+def choose_cheap_defaults() -> None:
+    """Before NumPy and pyarrow are imported. What the user has set stays."""
+    # Or NumPy starts a thread for each core, which spins waiting for linear algebra. codeheat does none.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own allocator takes huge pages, which the kernel must clear, even for small tables.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 class _NoPandas:

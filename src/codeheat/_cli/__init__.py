@@ -5,9 +5,9 @@ def main() -> None:
     import io
     import sys
 
-    from codeheat._startup import avoid_blas_threads
+    from codeheat._startup import choose_cheap_defaults
 
-    avoid_blas_threads()
+    choose_cheap_defaults()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

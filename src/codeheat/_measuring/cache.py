@@ -1,6 +1,7 @@
 """A project's cache files. They only save time: a damaged one is thrown away and made again."""
 
 import sqlite3
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,17 @@ T = TypeVar("T")
 _LOCK_SECONDS = 3600
 """A run and the worker that walks its commits share these files, and each waits for the other's writes."""
 _DECODER = msgspec.msgpack.Decoder(Reading)
+
+
+class _Zstd(threading.local):
+    """Setting these up costs more than packing a reading, and no two threads may share them."""
+
+    def __init__(self) -> None:
+        self.compressor = zstandard.ZstdCompressor(1, write_checksum=True)
+        self.decompressor = zstandard.ZstdDecompressor()
+
+
+_ZSTD = _Zstd()
 
 
 def open_cache(folder: Path, name: str, rules: str, tables: str) -> sqlite3.Connection:
@@ -43,14 +55,14 @@ def open_cache(folder: Path, name: str, rules: str, tables: str) -> sqlite3.Conn
 
 def pack(value: object) -> bytes:
     """With a checksum, which tells when the bytes were damaged."""
-    return zstandard.ZstdCompressor(1, write_checksum=True).compress(msgspec.msgpack.encode(value))
+    return _ZSTD.compressor.compress(msgspec.msgpack.encode(value))
 
 
 def unpack(decoder: "msgspec.msgpack.Decoder[T]", packed: object) -> T:
     if not isinstance(packed, bytes):
         raise sqlite3.DatabaseError("the cache holds a value of the wrong type")
     # As a stream, since `decompress` would first allocate whatever size a damaged header names.
-    stream = zstandard.ZstdDecompressor().decompressobj()
+    stream = _ZSTD.decompressor.decompressobj()
     unpacked = stream.decompress(packed)
     if not stream.eof:
         raise sqlite3.DatabaseError("the cache holds a value that is cut off")

@@ -71,7 +71,7 @@ class Measurer:
         offered = list(versions)
         with self.many_reads():
             needed = sorted(filter(self._is_needed, offered), key=lambda version: version.path)
-        size = min(_LARGEST_BATCH, max(_SMALLEST_BATCH, len(needed) // (self.workers.count * 4)))
+        size = min(_LARGEST_BATCH, max(_SMALLEST_BATCH, len(needed) // (self.workers.count * 2)))
         pending = Pending(total=len(needed))
         for first in range(0, len(needed), size):
             self._submit(pending, needed[first : first + size], is_urgent=False)
