@@ -153,7 +153,10 @@ def test_a_project_that_ends_early_takes_its_files_out_of_the_queue(repo, tmp_pa
         pending = measurer.start(versions)
         measurer.close()
         (tmp_path / "go").touch()
-        assert [job.cancelled() for job in pending.jobs] == [True] * 4
+        taken_out = [
+            version for job, (batch, _) in pending.jobs.items() if job.cancelled() for version in batch
+        ]
+        assert sorted(taken_out) == sorted(versions)
         assert [job.result(60) for job in others] == [None, None]
 
 
