@@ -222,12 +222,51 @@ def test_the_shortcut_with_keywords_in_names_and_decisions_in_indexes(value):
 
 @pytest.mark.parametrize("language", ["c", "cpp", "header"])
 @pytest.mark.parametrize("takes_shortcut", [True, False])
-@pytest.mark.parametrize("before", ["", "g();", "again:", "{ g(); }", "for_each_node(node)"])
-@pytest.mark.parametrize("macro", ["for_each_cpu(cpu)", "Each(a)", "each(*p)", "each(a, &b)", "EACH(a)"])
+@pytest.mark.parametrize("before", ["", "g();", "again:", "{ g(); }", "for_each_node(node)", "UNROLL"])
+@pytest.mark.parametrize(
+    "macro", ["for_each_cpu(cpu)", "Each(a)", "each(*p)", "each(a, &b)", "each(a, b)", "EACH(a)"]
+)
 def test_a_macro_that_heads_a_block_is_no_unit(language, takes_shortcut, before, macro):
     source = f"void f(void)\n{{\n{before}\n{macro} {{\nif (a)\ng();\n}}\n}}\n".encode()
     found = CFamilyReader(language, takes_shortcut).read(source).units
     assert [(u.name, u.mccabe, u.cognitive) for u in found] == [("f", 2, 1)]
+
+
+@pytest.mark.parametrize("language", ["c", "cpp", "header"])
+@pytest.mark.parametrize(
+    "macro", ["each(cpu)", "each(a, &b)", "each(first(a))", "Py_BEGIN", "A\nB", "A\neach(a)"]
+)
+@pytest.mark.parametrize("before", ["", "again:", "{ g(); }"])
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("if (n) { g(); }", (2, 1)),
+        ("if (n) g(); else { h(); }", (2, 2)),
+        ("while (n) { g(); }", (2, 1)),
+        ("switch (n) { case 1: g(); }", (2, 1)),
+        ("goto again;", (1, 1)),
+    ],
+)
+def test_a_statement_after_a_macro_counts(language, before, macro, statement, expected):
+    source = f"void f(int n)\n{{\n{before}\n{macro}\n{statement}\n}}\n".encode()
+    reading = CFamilyReader(language, takes_shortcut=False).read(source)
+    assert [(u.mccabe, u.cognitive) for u in reading.units] == [expected]
+    assert reading == CFamilyReader(language).read(source)
+
+
+@pytest.mark.parametrize(
+    "head", ["int h(int a)", "BOOL\nh(void)", "BOOL h()", "STACK_OF(X) *h(T a)", "T h(int (*g)(T, U))"]
+)
+def test_a_nested_function_of_gnu_c_is_a_unit(head):
+    found = read(f"void f(void)\n{{\n{head} {{\nif (a)\ng();\n}}\n}}\n".encode(), "c").units
+    assert [(u.qualified_name, u.mccabe) for u in found] == [("f", 1), ("f::h", 2)]
+
+
+@pytest.mark.parametrize("takes_shortcut", [True, False])
+@pytest.mark.parametrize("asm", ["asm goto", "__asm__ goto ", "__asm__ __volatile__ goto"])
+def test_inline_assembly_is_no_jump(asm, takes_shortcut):
+    source = f'void f(void) {{\n{asm}("jmp %l0" : : : : out);\nout: g();\n}}\n'.encode()
+    assert [unit.cognitive for unit in CFamilyReader("c", takes_shortcut).read(source).units] == [0]
 
 
 def test_no_stray_character_is_taken_for_a_keyword():
@@ -260,3 +299,16 @@ def test_a_plain_head_is_read_as_any_other(words, name, rest, is_c):
 
 def test_the_commonest_heads_are_plain():
     assert _plain_function("static const char *A::f(int a) const ").declaration == "static const char* A::f()"
+
+
+@pytest.mark.parametrize("language", ["c", "cpp"])
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("A\nCHECK(a && b)\nif (n) { g(); }", (3, 2)),
+        ("CHECK(a && b)\ng();", (2, 1)),
+    ],
+)
+def test_a_decision_in_a_macro_without_a_semicolon_counts(language, code, expected):
+    [unit] = CFamilyReader(language, takes_shortcut=False).read(f"void f() {{\n{code}\n}}\n".encode()).units
+    assert (unit.mccabe, unit.cognitive) == expected

@@ -16,7 +16,7 @@ from codeheat._units.notebook import notebook_cells, read_notebook
 from codeheat._units.scripts import SCRIPT, script_language
 from codeheat._units.versions import IncrementalReader
 
-RULES_VERSION = 4
+RULES_VERSION = 5
 """Raise it with any change that can alter a `Reading`: cached and stored results are then made again."""
 
 NOT_SOURCE = Reading("skipped", "not source code")

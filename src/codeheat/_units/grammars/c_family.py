@@ -8,7 +8,7 @@ from importlib import import_module
 from tree_sitter import Node
 
 from codeheat._units.grammar import Grammar, Head, count_children, text_of
-from codeheat._units.grammars.c_family_heads import read_opening
+from codeheat._units.grammars.c_family_heads import Opening, read_opening
 from codeheat._units.grammars.c_family_repair import in_common_syntax, simplified
 from codeheat._units.grammars.c_family_text import comments_and_literals
 
@@ -38,6 +38,7 @@ _CPP_PATTERNS = f"""{_C_PATTERNS}
 
 ANONYMOUS = "<lambda>"
 _MACRO_CALL = re.compile(r"(?!decltype|_*typeof)\w+\s*\(")
+_BARE_NAMES = re.compile(rb"\(\s*+\w++\s*+(?:,\s*+\w++\s*+)*+\)")
 
 
 def _head(node: Node, is_enclosed: bool) -> Head | None:
@@ -49,16 +50,23 @@ def _head(node: Node, is_enclosed: bool) -> Head | None:
     # A local class's method, or GNU C's nested function. Anything else is a macro with a block.
     is_member = node.parent is not None and not node.parent.type.endswith(("statement", "clause"))
     opening = read_opening((node.text or b"")[: body.start_byte - node.start_byte], "", False)
-    # In `for_each(item) {`, the grammar takes the name for a type, or else the macro before it.
-    kind = text_of(node.child_by_field_name("type"))
-    is_typed = opening.name_span[0] > 0 and kind not in ("", "else", "do") and not _MACRO_CALL.match(kind)
-    if opening.kind != "function" or opening.is_macro or not (is_member or is_typed):
+    if opening.kind != "function" or opening.is_macro or not (is_member or _is_typed(node, opening)):
         return None
     anchor, parameters = (
         node.descendant_for_byte_range(node.start_byte + start, node.start_byte + end)
         for start, end in (opening.name_span, opening.parameter_span)
     )
     return _named(opening.name, anchor or declarator, opening.declaration, opening.parameters, parameters)
+
+
+def _is_typed(node: Node, opening: Opening) -> bool:
+    """In `for_each(item) {`, the grammar takes the name for a type, or else the macro before it."""
+    kind = text_of(node.child_by_field_name("type"))
+    if not opening.name_span[0] or kind in ("", "else", "do"):
+        return False
+    if not opening.parameters:
+        return not _MACRO_CALL.match(kind)
+    return not _BARE_NAMES.fullmatch(node.text or b"", *opening.parameter_span)
 
 
 def _named(name: str, anchor: Node, declaration: str, count: int, parameters: Node | None) -> Head:

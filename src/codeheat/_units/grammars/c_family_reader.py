@@ -14,6 +14,7 @@ from codeheat._units.grammar import Grammar, Head
 from codeheat._units.grammars.c_family import ANONYMOUS, CPP, CUDA, C, is_self_call
 from codeheat._units.grammars.c_family_heads import Opening
 from codeheat._units.grammars.c_family_outline import Outline, Piece
+from codeheat._units.grammars.c_family_repair import without_leading_macros
 from codeheat._units.grammars.c_family_shortcut import quick_score
 from codeheat._units.grammars.c_family_text import (
     Choice,
@@ -113,7 +114,7 @@ class CFamilyReader:
         return _Measured(engine.measure_function(grammar, tree, source, head), engine.first_error_row(tree))
 
     def _parse(self, text: bytes) -> tuple[Grammar, Tree]:
-        attempts = []
+        text, attempts = without_leading_macros(text), []
         for grammar in _GRAMMARS[self._language]:
             tree = engine.repaired(grammar, text, engine.parse(grammar, text))[1]
             if not tree.root_node.has_error:

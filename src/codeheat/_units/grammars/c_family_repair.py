@@ -23,6 +23,9 @@ _PART = re.compile(
 )
 # Before the type of a local class's method, or after the parameters of a lambda.
 _ATTRIBUTE = re.compile(rb"\A%b(?=\s++\w++[\s:<*&]++\w)|(?<=\) )%b(?=\s*+\Z)" % (_MACRO, _MACRO))
+_CONTROL = rb"(?:if|for|while|switch|do|goto)\b"
+_WORD_OR_CALL = re.compile(rb"(?!%b|else\b|return\b|_*asm)\w++(?:\s*+%b)?+" % (_CONTROL, _GROUP))
+_LEADING_MACROS = re.compile(rb"[;{}:](?<!::)(?:\s*+%b)++(?=\s*+%b)" % (_WORD_OR_CALL.pattern, _CONTROL))
 _BROKEN = re.compile(rb"(?:[=/%|!,.?]|(?<![+])\+|(?<!-)-)\s*\Z|=\s+=|[=|/%]\s*\)(?<!,=\))|[@`]")
 _DECISION = re.compile(rb"\?|&&|\|\||\b(?:and|or)\b")
 _JOINT = re.compile(rb"(::|%b|&&|\|\||\b(?:and|or)\b|[?:,;])" % _GROUP)
@@ -37,6 +40,11 @@ _RARE_SYNTAX = (
     rewrite(rb"\]((?:\s*+__(?:host|device)__)++)"),
     rewrite(rb"\bif\b( *+!? *+consteval)\b", lambda _: b"(x)"),
 )
+
+
+def without_leading_macros(text: bytes) -> bytes:
+    """The grammars see no error in `each(a) if (b) {`: they take it for a function called `if`."""
+    return _LEADING_MACROS.sub(lambda run: _WORD_OR_CALL.sub(lambda one: _macro(one[0], True), run[0]), text)
 
 
 def in_common_syntax(text: bytes, tree: Tree) -> bytes:
@@ -82,7 +90,7 @@ def _macro(macro: bytes, is_header: bool) -> bytes:
     """A macro without its `;` becomes a statement. One that heads a block gives way to the block."""
     name, _, rest = macro.partition(b"(")
     if _DECISION.search(rest) and b";" not in rest:
-        return blanked(name) + b" " + _skeleton(rest[:-1]) + b";"
+        return _operand(name) + b"," + _skeleton(rest[:-1]) + b";"  # In C++, `x && x;` is a declaration.
     return blanked(macro) if is_header else blanked(macro[:-1]) + b";"
 
 

@@ -8,7 +8,7 @@ _LEXICON = Lexicon(
     SIGNS | {b"goto": "g"} | dict.fromkeys((b"and", b"or", b"asm", b"&", b"]"), "!"),
     rb"\](?=\s*+\{)"
     rb"|&(?<=\s&)(?<!auto &)(?<!= &)&(?=\s)(?!\s*+(?:[>,).;]|\w++\s*+[=:][^=:]))|&(?=&)",
-    {},
+    {b"goto": rb"(?!\s*+\()"},  # not that of inline assembly
 )
 _BLOCK_MACRO = re.compile(
     rb"([;{}])\s*+(?!(?:if|for|while|switch|catch|__except|do|else|try|return)\b)\w++\s*+"
