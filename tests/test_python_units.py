@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 from measured import complexity, names, outline, units
-from msgspec.structs import replace
 
 from codeheat._units.engine import read_whole
 from codeheat._units.grammars.python import PYTHON
@@ -122,12 +121,32 @@ def test_complexity(statements, expected):
     "module", ["calendar", "configparser", "contextlib", "difflib", "shutil", "tempfile"]
 )
 def test_the_shortcut_gives_what_parsing_does(module):
-    def figures(reading):
-        # Only the grammar takes the comments after a nested function into that function's text.
-        return reading.loc, [replace(unit, text_hash=0) for unit in reading.units]
-
     source = (Path(sysconfig.get_path("stdlib")) / f"{module}.py").read_bytes()
-    assert figures(read(source, "python")) == figures(read_whole(PYTHON, source))
+    assert read(source, "python") == read_whole(PYTHON, source)
+
+
+@pytest.mark.parametrize("after", ["", "    return g\n", "    # more\n", "    def h(): pass\n"])
+@pytest.mark.parametrize(
+    "end", ["  # end\n", "\n        # end\n", "  # one\n\n        # two\n", "\n    # end\n"]
+)
+def test_the_shortcut_with_comments_after_a_nested_function(end, after):
+    source = f"def f():\n    def g():\n        pass{end}{after}".encode()
+    assert read(source, "python") == read_whole(PYTHON, source)
+
+
+@pytest.mark.parametrize(
+    "default",
+    [
+        "(lambda x: x,)",
+        "(lambda x,y: x,)",
+        "(1,lambda: 2)",
+        "(lambda x=lambda y,z: 1,w=2: x,3)",
+        "[lambda: 1,2]",
+    ],
+)
+def test_a_default_that_holds_a_lambda_is_one_parameter(default):
+    [unit] = units(f"def f(a={default}, b=1): pass", "python")
+    assert (unit.parameters, unit.signature) == (2, f"(a={default.replace(' ', '')},b=1)")
 
 
 @pytest.mark.parametrize(

@@ -201,7 +201,7 @@ def _unit(grammar: Grammar, found: _Found, text: CodeText, row: int) -> Unit:
     node, head = found.node, found.head
     first, last = _rows(found, text, row)
     own = without(
-        [(found.start_byte, node.end_byte)], [(n.start_byte, n.node.end_byte) for n in found.nested]
+        [(found.start_byte, node.end_byte)], [(n.start_byte, _end(n, text, row)) for n in found.nested]
     )
     names = [] if head.anchor == node else [head.name_span or head.anchor.byte_range]
     calls = _self_calls(grammar, found, text, own) if names else []
@@ -231,6 +231,14 @@ def _rows(found: _Found, text: CodeText, row: int) -> tuple[int, int]:
     last, column = found.node.end_point
     last_code = max(first, text.has_code.rfind(1, first - row, last - row + bool(column)) + row)
     return first, max(last_code, text.last_docstring_row(found.node.end_byte)) if last_code < last else last
+
+
+def _end(found: _Found, text: CodeText, row: int) -> int:
+    """Where a nested unit ends. The rows of comments after it belong to the unit around it."""
+    end = found.node.end_byte
+    for _ in range(found.node.end_point[0] - _rows(found, text, row)[1]):
+        end = text.source.rfind(b"\n", 0, end)
+    return end
 
 
 def _own_lines(found: _Found, text: CodeText, row: int, first: int, last: int) -> int:

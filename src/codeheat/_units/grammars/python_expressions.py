@@ -103,13 +103,22 @@ def _ungrouped(inside: list[Item], before: bytes, after: Item, is_outer: bool) -
     if not inside or b"for" in inside:
         return [[b"(", *inside, b")"]]
     is_last = isinstance(after, bytes) and (after in _ENDS or (before, after) == (b"for", b"in"))
-    if b"," in inside and b"lambda" not in inside:
+    if b"," in inside and _commas(inside):
         return _tuple(inside, before, is_last and after != b",", is_outer)
     return inside if (is_last and before in _LEADS) or _is_atom(inside) else [[b"(", *inside, b")"]]
 
 
+def _commas(items: list[Item]) -> int:
+    """Less those between the parameters of a lambda."""
+    commas = open_lambdas = 0
+    for item in items:
+        open_lambdas += (item == b"lambda") - (open_lambdas > 0 and item == b":")
+        commas += item == b"," and not open_lambdas
+    return commas
+
+
 def _tuple(inside: list[Item], before: bytes, is_last: bool, is_outer: bool) -> list[Item]:
-    if inside[-1] == b"," and (inside.count(b",") > 1 or before in (b"import", b"with")):
+    if inside[-1] == b"," and (_commas(inside) > 1 or before in (b"import", b"with")):
         inside = inside[:-1]
     is_bare = is_last and before in _TUPLE_LEADS and (is_outer or before == b"for")
     return inside if is_bare else [[b"(", *inside, b";", b")"]]
