@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CONDA := $(firstword $(foreach name,micromamba mamba conda,$(shell command -v $(name))))
 BIOME := npx --yes @biomejs/biome@2.6.12
 
-.PHONY: run install test quick lint lint-page format-page docs
+.PHONY: run install programs test quick lint lint-page format-page docs
 
 # Analyse this checkout. For other projects: make run ARGS="https://github.com/pallets/flask"
 ARGS ?= .
@@ -18,7 +19,17 @@ install: .venv/.installed
 	$(BIN)/python -m compileall -q src flows tasks
 	@touch $@
 
+# The real servers that some tests start. Without them those tests are skipped, except in CI.
+programs: .programs/.installed
+
+.programs/.installed: tests/programs.txt
+	@test -n "$(CONDA)" || { echo "The tests' servers need micromamba, mamba or conda on PATH."; exit 1; }
+	rm -rf .programs
+	$(CONDA) create --yes --quiet --prefix "$(CURDIR)/.programs" --override-channels --channel conda-forge --file $<
+	@touch $@
+
 test: install
+	-@$(MAKE) --no-print-directory --silent programs
 	$(BIN)/python -m pytest -n 2 --dist loadfile -rs
 
 quick: install
