@@ -1,5 +1,6 @@
-"""One table of the report's data, cut to a number of bytes so that the page's size has a ceiling."""
+"""One table of the report's data, cut to a number of bytes if it is the top of a list."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -8,20 +9,15 @@ import msgspec
 from codeheat.queries.database import Row
 
 BUDGET_BYTES = {
-    "projects": 2_000_000,
-    "groups": 2_000_000,
-    "trends": 1_800_000,
     "files": 2_000_000,
     "folders": 1_000_000,
     "changes": 1_600_000,
-    "change_counts": 1_500_000,
-    "moves": 1_500_000,
     "reviews": 1_500_000,
     "units": 4_500_000,
     "histories": 5_000_000,
     "sources": 5_500_000,
 }
-"""Of JSON, before it is compressed."""
+"""Of JSON, before it is compressed. The sections that the page sums have none, as a cut would make the sums wrong."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +35,7 @@ class Section:
 
 def fill(name: str, rows: Iterable[Row]) -> Section:
     """The first rows that fit the section's budget. Put the rows that matter most first."""
-    left = BUDGET_BYTES[name]
+    left = BUDGET_BYTES.get(name, math.inf)
     columns: list[str] = []
     kept: list[bytes] = []
     for row in rows:
