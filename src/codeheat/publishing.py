@@ -18,10 +18,9 @@ from codeheat.storage.store import ProjectStore, stored_projects
 def publish_project(folder: DataFolder, project: str) -> None:
     """Write a project's exports, unless its source text is lost. Hold its lock."""
     store = ProjectStore(folder, project)
-    hotspots, sources = store.read("hotspots"), store.read("sources").to_pydict()
-    by_id = dict(zip(sources["unit_id"], sources["source"], strict=True))
-    if by_id.keys() >= set(hotspots["unit_id"].to_pylist()):
-        write_project_exports(folder, project, hotspots, by_id)
+    hotspots, sources = store.read("hotspots"), store.sources()
+    if sources.keys() >= set(hotspots["unit_id"].to_pylist()):
+        write_project_exports(folder, project, hotspots, sources)
     else:
         remove_project_exports(folder, project)
 

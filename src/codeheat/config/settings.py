@@ -22,6 +22,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     parse_timeout_seconds: _Seconds = 20
     git_timeout_seconds: _Seconds = 120
     git_retries: Annotated[int, msgspec.Meta(ge=0)] = 2
+    connections_per_host: Annotated[int, msgspec.Meta(gt=0, le=1_000)] = 8
     sweep_units: _Count = 100
     hard_from: Annotated[float, msgspec.Meta(gt=0, le=1_000_000)] = 15.0
     # An account that exports a team's work from another repository is no bot: people made those changes.

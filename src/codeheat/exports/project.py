@@ -19,7 +19,12 @@ _COLUMNS = (
     *("unit_id", "declaration", "path", "cell", "start_line", "end_line"),
     *("loc", "mccabe", "parameters", "heat", "why"),
 )
-_BY_PLACE = [("path", "ascending"), ("cell", "ascending"), ("start_line", "ascending")]
+_BY_PLACE = [
+    ("path", "ascending"),
+    ("cell", "ascending"),
+    ("start_line", "ascending"),
+    ("unit_id", "ascending"),
+]
 _BY_SIZE = [("loc", "descending"), *_BY_PLACE]
 _BY_MCCABE = [("mccabe", "descending"), *_BY_SIZE]
 
@@ -37,17 +42,33 @@ def write_project_exports(
             file.write(unit_records(on_one_line(batch), pa.arange(written + 1, written + 1 + len(batch))))
             written += len(batch)
 
-    rankings = {
-        _LONGEST: longest[:FRAGMENTS],
-        _MOST_COMPLEX: units.take(pc.sort_indices(units, _BY_MCCABE)[:FRAGMENTS]),
-        _HOTTEST: units[:FRAGMENTS].filter(units["heat"][:FRAGMENTS].is_valid()),
+    most_complex = units.take(pc.sort_indices(units, _BY_MCCABE)[:FRAGMENTS])
+    _write_fragments(folder, project, _LONGEST, longest[:FRAGMENTS], sources)
+    _write_fragments(folder, project, _MOST_COMPLEX, most_complex, sources)
+    write_hottest(folder, project, hotspots, sources)
+
+
+def write_hottest(folder: DataFolder, project: str, hotspots: pa.Table, sources: Mapping[str, str]) -> None:
+    """The only exports that a new day changes."""
+    first = hotspots.select(_COLUMNS)[:FRAGMENTS]
+    _write_fragments(folder, project, _HOTTEST, first.filter(first["heat"].is_valid()), sources)
+
+
+def has_project_exports(folder: DataFolder, project: str, unit_count: int, *, has_heat: bool) -> bool:
+    """Whether no file is missing."""
+    root = folder.project_exports(project)
+    counts = (sum(1 for _ in (root / name).glob("*.txt")) for name in FRAGMENT_FOLDERS[: 2 + has_heat])
+    return (root / "units.txt").exists() and all(count == min(unit_count, FRAGMENTS) for count in counts)
+
+
+def _write_fragments(
+    folder: DataFolder, project: str, name: str, units: pa.Table, sources: Mapping[str, str]
+) -> None:
+    texts = {
+        f"{name}_{number}.txt": fragment(unit, sources[unit["unit_id"]], with_heat=name == _HOTTEST)
+        for number, unit in enumerate(units.to_pylist(), 1)
     }
-    for name, first in rankings.items():
-        texts = {
-            f"{name}_{number}.txt": fragment(unit, sources[unit["unit_id"]], with_heat=name == _HOTTEST)
-            for number, unit in enumerate(first.to_pylist(), 1)
-        }
-        _fill(folder, project, root / name, texts)
+    _fill(folder, project, folder.project_exports(project) / name, texts)
 
 
 def remove_project_exports(folder: DataFolder, project: str) -> None:

@@ -35,10 +35,9 @@ def clone_or_update(remote: Remote, clone: Path, scratch: Path) -> bool:
     """Bring `clone` up to date, and say whether it was cloned afresh. One that is damaged is replaced."""
     if clone.is_dir():
         scratch.mkdir(parents=True, exist_ok=True)
-        wanted = ("HEAD", "refs/heads/*", "refs/tags/*")
-        listing = remote.git("ls-remote", "--symref", "--", remote.source, *wanted, cwd=scratch)
+        listing = remote.refs(scratch)
         try:
-            _update(remote, clone, [line.partition("\t")[::2] for line in listing.splitlines()])
+            _update(remote, clone, listing)
         except StalledError:
             raise
         except ProjectError:

@@ -4,10 +4,13 @@ import os
 import re
 import selectors
 import subprocess
+import threading
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from codeheat.config.sources import locate
 from codeheat.errors import ProjectError
 from codeheat.git import credentials
 from codeheat.git.command import cause, git_command
@@ -26,6 +29,7 @@ _REFUSED = re.compile(
     re.IGNORECASE,
 )
 _DISK = re.compile(r"no space left|disk quota|file too large", re.IGNORECASE)
+_connections: dict[tuple[str, int], threading.Semaphore] = {}
 
 
 class TransientError(ProjectError):
@@ -44,9 +48,28 @@ class Remote:
     timeout: float
     stop: Stop
     user: str = field(default="", repr=False)
+    connections: int = 1
+    """How many commands of this process may talk to the host at once."""
+
+    def refs(self, cwd: Path) -> list[tuple[str, str]]:
+        """The value and name of `HEAD` and of each branch and tag. `HEAD` stands as "ref: NAME" first."""
+        wanted = ("HEAD", "refs/heads/*", "refs/tags/*")
+        listing = self.git("ls-remote", "--symref", "--", self.source, *wanted, cwd=cwd)
+        return [line.partition("\t")[::2] for line in listing.splitlines()]
 
     def git(self, *arguments: str, cwd: Path) -> str:
         """The command's output."""
+        free = _connections.setdefault(
+            (locate(self.source).host, self.connections), threading.Semaphore(self.connections)
+        )
+        while not free.acquire(timeout=0.2):
+            self.stop.check()
+        try:
+            return self._run(arguments, cwd)
+        finally:
+            free.release()
+
+    def _run(self, arguments: Sequence[str], cwd: Path) -> str:
         from git import Git  # Importing it fails if git is missing, which `check_git` puts better.
 
         handle = Git().execute(

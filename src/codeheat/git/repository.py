@@ -93,6 +93,7 @@ class Repository:
         self._index_file = index_file
         self._objects: subprocess.Popen[bytes] | None = None
         self._asked: deque[str] = deque()
+        self._common: Path | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -258,6 +259,22 @@ class Repository:
             refs = []
         return refs + self._git_file("info/grafts").splitlines()
 
+    def all_refs(self) -> tuple[bytes | str, ...] | None:
+        """By one command, all that decides a branch's history. None if `HEAD` is detached or commits are replaced."""
+        refs = self.output(
+            *("rev-parse", "--git-common-dir", "--is-bare-repository"),
+            *("--revs-only", "--all", "--symbolic-full-name", "--all", "HEAD"),
+        )
+        common = self.path / os.fsdecode(refs.partition(b"\n")[0])
+        if refs.endswith(b"\nHEAD\n") or b"\nrefs/replace/" in refs or not common.is_dir():
+            return None
+        return refs, *(_text(common / name) for name in ("HEAD", "shallow", "info/grafts"))
+
     def _git_file(self, name: str) -> str:
-        path = self.path / os.fsdecode(self.output("rev-parse", "--git-path", name).rstrip(b"\n"))
-        return path.read_text(errors="replace") if path.is_file() else ""
+        if self._common is None:
+            self._common = self.path / os.fsdecode(self.output("rev-parse", "--git-common-dir")[:-1])
+        return _text(self._common / name)
+
+
+def _text(path: Path) -> str:
+    return path.read_text(errors="replace") if path.is_file() else ""

@@ -1,6 +1,7 @@
 """Which commit a ref or a day stands for."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from codeheat.errors import ProjectError
 from codeheat.git.repository import Dated, GitError, Repository
 
 USUAL_BRANCHES = ("main", "master", "trunk")
+_COMMIT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
 class Tip(NamedTuple):
@@ -56,12 +58,33 @@ def _ref_or_head(repository: Repository, ref: str | None) -> str | None:
     if ref:
         raise ProjectError(f"Unknown ref {ref!r}. Set `ref` in the list to a branch or tag that exists.")
     branches = repository.lines("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
-    choice = branches if len(branches) == 1 else [name for name in USUAL_BRANCHES if name in branches]
-    if not choice:
+    if not (choice := _usual_branch(branches)):
         raise ProjectError("HEAD names no existing branch. Set `ref` in the list to the branch to follow.")
-    if tip := repository.resolve(f"refs/heads/{choice[0]}"):
+    if tip := repository.resolve(f"refs/heads/{choice}"):
         return tip
-    raise GitError(f"The branch {choice[0]!r} is corrupt. Check the repository with `git fsck`.")
+    raise GitError(f"The branch {choice!r} is corrupt. Check the repository with `git fsck`.")
+
+
+def _usual_branch(branches: Sequence[str]) -> str | None:
+    """The one to follow if `HEAD` names none that exists."""
+    usual = branches if len(branches) == 1 else [name for name in USUAL_BRANCHES if name in branches]
+    return next(iter(usual), None)
+
+
+def advertised_tip(refs: Mapping[str, str], ref: str | None) -> str | None:
+    """What `followed_tip` would find in a clone, from the refs that a remote lists. None if they can't tell."""
+    if ref is None:
+        branches = [name.removeprefix("refs/heads/") for name in refs if name.startswith("refs/heads/")]
+        return refs.get("HEAD") or refs.get(f"refs/heads/{_usual_branch(branches) or ''}")
+    if _COMMIT_ID.fullmatch(ref):
+        return ref
+    names = (
+        f"{prefix}{name}{peeled}"
+        for name in (ref, ref.removeprefix("origin/"))
+        for prefix in ("", "refs/", "refs/tags/", "refs/heads/")
+        for peeled in ("^{}", "")
+    )
+    return next((refs[name] for name in names if name in refs), None)
 
 
 def named_commit(repository: Repository, name: str) -> str | None:

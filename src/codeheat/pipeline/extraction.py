@@ -15,6 +15,7 @@ from codeheat.languages.masking import mask
 from codeheat.pipeline.contents import Contents
 from codeheat.pipeline.job import Job
 from codeheat.pipeline.latest import clear_latest, store_latest, unit_authors
+from codeheat.pipeline.receipt import Receipt
 from codeheat.pipeline.snapshots import commits_with_history, store_contents, store_snapshots, tidy
 from codeheat.pipeline.stamps import settings_hash
 from codeheat.pipeline.targets import Snapshot, Targets, displaces_main_line, is_only_a_look
@@ -38,6 +39,8 @@ class Extract:
     """The row of `snapshots` that now stands for the project: empty for none, None if the last one stays."""
     unmatched: Entries = field(default_factory=Entries)
     """The `accept` entries that are for none of the project's ranked units."""
+    receipt: Receipt | None = None
+    """For a plain run that could read everything. It lacks the run's warning."""
 
 
 class Extraction:
@@ -102,7 +105,17 @@ class Extraction:
             store_contents(store, {commit: contents})
             return Extract((), hotspots, row, acceptance.unmatched)
         store_snapshots(store, [(row, contents)])
-        return Extract((ranked,), hotspots, row, acceptance.unmatched)
+        return Extract((ranked,), hotspots, row, acceptance.unmatched, self._receipt(ranked, row["stamp"]))
+
+    def _receipt(self, ranked: Snapshot, stamp: str) -> Receipt | None:
+        (day, commit), targets = ranked, self._targets
+        is_whole = stamp == targets.stamps.final and (not self._activity or self._store.stamp("rules"))
+        if self._job.options.at or not (is_whole and targets.refs):
+            return None
+        ends = (entry.until for part in self._entries(commit) for entry in part if entry.until)
+        last_day = min((end for end in ends if end >= day), default=date.max)
+        lines = self._contents(commit).files["loc"]
+        return Receipt(targets.refs, last_day, stamp, len(lines) - lines.null_count)
 
     def _row(self, day: date, commit: str) -> Record:
         contents, accepted = self._contents(commit), self._acceptance(day, commit).unit_ids

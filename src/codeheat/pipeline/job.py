@@ -9,6 +9,8 @@ from codeheat.config import dates
 from codeheat.config.dates import Every
 from codeheat.config.project import Project
 from codeheat.config.settings import Settings
+from codeheat.git.remote import Remote
+from codeheat.stop import Stop
 from codeheat.storage.folder import DataFolder
 from codeheat.storage.pruned import StoredProject
 from codeheat.storage.store import ProjectStore
@@ -53,6 +55,12 @@ class Job:
     @property
     def cache(self) -> Path:
         return self.options.folder.cache(self.project.name)
+
+    def remote(self, stop: Stop) -> Remote:
+        project, settings = self.project, self.options.settings
+        return Remote(
+            project.source, settings.git_timeout_seconds, stop, project.user, settings.connections_per_host
+        )
 
     def store(self) -> ProjectStore:
         return ProjectStore(self.options.folder, self.project.name)

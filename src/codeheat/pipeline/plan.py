@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -15,6 +15,7 @@ from codeheat.errors import UsageError
 from codeheat.git.command import check_git
 from codeheat.git.repository import GitError, Repository
 from codeheat.pipeline.job import Job, Options
+from codeheat.pipeline.outcome import Outcome
 from codeheat.pipeline.selection import StrPath, select_jobs
 from codeheat.storage.folder import OWN_NAMES, DataFolder, typed_path
 
@@ -41,6 +42,16 @@ class Plan:
     def keep(self) -> list[str] | None:
         """The projects that are not to be pruned; None without `--prune`."""
         return self.names if self.prune else None
+
+    def without(self, done: Iterable[Outcome]) -> list[Job]:
+        """The jobs that have no outcome yet."""
+        names = {outcome.project for outcome in done}
+        return [job for job in self.jobs if job.project.name not in names]
+
+    def in_order(self, outcomes: Iterable[Outcome]) -> list[Outcome]:
+        """An outcome for each job."""
+        by_name = {outcome.project: outcome for outcome in outcomes}
+        return [by_name[name] for name in self.names]
 
 
 def plan_run(

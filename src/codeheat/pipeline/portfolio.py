@@ -4,8 +4,6 @@ import difflib
 import shutil
 import uuid
 from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextvars import copy_context
 from dataclasses import replace
 
 import duckdb
@@ -14,12 +12,16 @@ from codeheat.errors import CodeheatError, ProjectsFailed, UsageError
 from codeheat.exports.project import remove_project_exports
 from codeheat.measuring.workers import Workers
 from codeheat.migrations.folder import make_writable
+from codeheat.pipeline.cooling import cool
 from codeheat.pipeline.job import Job, Options
 from codeheat.pipeline.outcome import Outcome
 from codeheat.pipeline.plan import Plan
 from codeheat.pipeline.project import PLAIN_STAGES, measure
+from codeheat.pipeline.threads import side_by_side
+from codeheat.pipeline.unchanged import find_unchanged
 from codeheat.progress import listener
 from codeheat.publishing import publish_portfolio, write_portfolio_tables
+from codeheat.stop import Stop
 from codeheat.storage import pruned
 from codeheat.storage.folder import DataFolder, project_key
 from codeheat.storage.recovery import known_states, repair
@@ -64,16 +66,11 @@ def execute(plan: Plan, workers: Workers, *, tables_only: bool = False) -> list[
             return failed
 
     prepare(plan.folder)
-    with ThreadPoolExecutor(workers.count + 1) as threads:
-        futures = [threads.submit(copy_context().run, outcome, job) for job in plan.jobs]
-        try:
-            wait(futures)
-        except BaseException:  # Ctrl-C, which only this thread hears.
-            workers.stop.set()
-            raise
-    outcomes = [future.result() for future in futures]
+    stop = Stop()
+    cooled = cool(find_unchanged(plan.jobs, stop), run_id, stop, exports=not tables_only)
+    measured = side_by_side(outcome, plan.without(cooled), workers.count + 1, workers.stop)
     compare(plan.options, plan.keep, write_portfolio_tables if tables_only else publish_portfolio)
-    return outcomes
+    return plan.in_order([*cooled, *measured])
 
 
 def unlisted(folder: DataFolder, listed: Collection[str]) -> list[str]:

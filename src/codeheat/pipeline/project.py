@@ -19,6 +19,7 @@ from codeheat.pipeline.extraction import Extract
 from codeheat.pipeline.identity import adopt_by_source
 from codeheat.pipeline.job import Job
 from codeheat.pipeline.outcome import Outcome, failed, record_end, record_start, succeeded
+from codeheat.pipeline.receipt import tear_up_receipt, write_receipt
 from codeheat.pipeline.stages import History
 from codeheat.pipeline.targets import Targets
 from codeheat.progress import listener
@@ -63,6 +64,8 @@ def measure(job: Job, run_id: str, workers: Workers, stages: Stages = PLAIN_STAG
                 raise
             outcome = replace(outcome, **costs)
             record_end(job, run_id, started_at, outcome, extract.figures)
+            if extract.receipt:
+                write_receipt(job, extract.receipt, outcome.warning)
             return outcome
     except Exception as error:
         outcome = replace(failed(job, error), **costs)
@@ -77,6 +80,7 @@ def _in_order(job: Job, workers: Workers, stages: Stages, costs: Costs) -> tuple
 
     with stage("clone"):
         targets = stages.clone(job, workers.stop)
+    tear_up_receipt(job)
     with _measuring(job, workers, costs) as measurer:
         history = None
         if job.options.history and targets.heads:

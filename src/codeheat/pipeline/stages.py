@@ -11,7 +11,6 @@ from functools import cache, partial
 import pyarrow as pa
 
 from codeheat.git.clone import check_local, clone_or_update
-from codeheat.git.remote import Remote
 from codeheat.git.repository import Repository
 from codeheat.history import follow
 from codeheat.history.rules import is_whole, listed_rules, rules_table
@@ -42,8 +41,7 @@ def clone(job: Job, stop: Stop) -> Targets:
     if project.is_local:
         check_local(job.repository)
     else:
-        remote = Remote(project.source, options.settings.git_timeout_seconds, stop, project.user)
-        clone_or_update(remote, job.repository, options.folder.scratch(project.name))
+        clone_or_update(job.remote(stop), job.repository, options.folder.scratch(project.name))
     with Repository(job.repository) as repository:
         confirm_by_history(job, repository, stop)
         return choose_targets(job, repository)

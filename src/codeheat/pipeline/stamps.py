@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from typing import Self
 
+from codeheat.config.project import Project
 from codeheat.config.sources import forge_of
 from codeheat.git.repository import Repository
 from codeheat.history import HISTORY_VERSION
@@ -31,6 +32,14 @@ def settings_hash(job: Job, *, history: bool) -> str:
     return f"{shared}-{digest(sorted(scopes.items()))}" if scopes else shared
 
 
+def listed_settings(project: Project) -> tuple[object, ...]:
+    """Teams and accepted units are meant to differ among projects, so they are not in `settings_hash`.
+
+    The host tells the dialect of CODEOWNERS.
+    """
+    return project.team, list(project.teams.items()), project.accept, forge_of(project.source)
+
+
 @dataclass(frozen=True)
 class Stamps:
     """The stamps of a snapshot and of its commit's rows, by how far a later run may rely on them."""
@@ -41,16 +50,7 @@ class Stamps:
 
     @classmethod
     def of(cls, job: Job, repository: Repository, tip: str) -> Self:
-        project = job.project
-        # Teams and accepted units are meant to differ among projects, so they are not in `settings_hash`.
-        # The host tells the dialect of CODEOWNERS.
-        shared = (
-            project.team,
-            list(project.teams.items()),
-            project.accept,
-            forge_of(project.source),
-            repository.replacements(),
-        )
+        shared = (*listed_settings(job.project), repository.replacements())
         past = sorted(repository.boundary()), [repository.read(f"{tip}:{name}") for name in CORRECTING_FILES]
         with_history = digest(settings_hash(job, history=True), past, shared)
         final = with_history if job.options.history else digest(settings_hash(job, history=False), shared)

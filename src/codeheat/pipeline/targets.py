@@ -11,6 +11,7 @@ from codeheat.git.repository import Repository
 from codeheat.git.rule_files import read_rule_files
 from codeheat.git.tip import commits_on, followed_tip, named_commit
 from codeheat.pipeline.job import Job, Options
+from codeheat.pipeline.receipt import local_refs
 from codeheat.pipeline.stamps import Stamps
 from codeheat.storage.store import ProjectStore, Record
 
@@ -36,6 +37,8 @@ class Targets:
     stored: tuple[date, ...] = ()
     """The days that were asked for and need no work."""
     warning: str | None = None
+    refs: str | None = None
+    """For the run's `Receipt`; None if the refs can't tell that the repository is unchanged."""
 
     @property
     def commits(self) -> list[str]:
@@ -49,6 +52,7 @@ def is_only_a_look(options: Options, state: Record) -> bool:
 
 def choose_targets(job: Job, repository: Repository) -> Targets:
     options, store = job.options, job.store()
+    refs = local_refs(repository) if job.project.is_local else None  # First, as its owner may be committing.
     tip, note = followed_tip(repository, job.project.ref, follow_head=options.follow_head)
     stamps, state = Stamps.of(job, repository, tip or "HEAD"), store.state()
     if tip is None:
@@ -76,6 +80,7 @@ def choose_targets(job: Job, repository: Repository) -> Targets:
         dict(sorted(past.items())),
         stored,
         warning,
+        refs if job.project.is_local or repository.boundary() else tip,
     )
 
 

@@ -12,6 +12,9 @@ from codeheat.ranking.sql import RANKED, described
 from codeheat.storage.schema import conform, schema
 
 _NO_HISTORY = Activity("", {name: schema(name).empty_table() for name in Activity.TABLES})
+_RANKED_BY_PROJECT = f"""
+SELECT * REPLACE (project_rank AS rank) FROM ({described(RANKED)}) ORDER BY project, project_rank
+"""
 _NO_ENTRIES = Acceptance()
 _ACCEPTED = pa.schema(map(schema("hotspots").field, accepted.COLUMNS))
 
@@ -32,8 +35,7 @@ def rank_units(
     if not units.num_rows:
         return schema("hotspots").empty_table()
     snapshot = {"project": units["project"][0].as_py(), "as_of": as_of, "hard_from": float(hard_from)}
-    rows = select(
-        f"{described(RANKED)} ORDER BY rank",
+    return ranked_by_project(
         snapshot=pa.Table.from_pylist([snapshot | {"has_history": activity is not None}]),
         snapshot_units=units,
         edits=activity.up_to(commit, activity.edits) if activity else _NO_HISTORY.edits,
@@ -41,6 +43,11 @@ def rank_units(
         unit_authors=unit_authors,
         accepted=pa.Table.from_pylist(acceptance.rows, _ACCEPTED),
     )
+
+
+def ranked_by_project(**tables: pa.Table) -> pa.Table:
+    """The `hotspots` of one project after another, each ranked alone, from the tables that `sql.py` names."""
+    rows = select(_RANKED_BY_PROJECT, **tables)
     return conform("hotspots", rows)
 
 

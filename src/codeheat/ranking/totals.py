@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -50,36 +50,26 @@ class _Unit:
         return self.weight - sum(map(_weight, self.days[bisect_left(self.days, today) :])) + _weight(today)
 
 
-class Totals:
-    """Running sums over a project's history. Asked oldest first, each snapshot reads only its new commits."""
+def counted_edits(edits: pa.Table) -> Iterator[tuple[str, str, int, bool]]:
+    """The commit, the unit, the day's number and `is_revision` of each of the `EDITS` that gives heat."""
+    edits = edits.select(["commit_sha", "unit_id", "day", "is_revision"]).filter(edits["is_counted"])
+    edits = edits.set_column(2, "day", edits["day"].cast(pa.int32()))
+    return zip(*edits.to_pydict().values(), strict=True)
 
-    def __init__(self, activity: Activity | None) -> None:
-        self._activity = activity
-        self._edits: defaultdict[str, list[tuple[str, int, bool]]] = defaultdict(list)
+
+class Sums:
+    """Of the edits that were added, in any order."""
+
+    def __init__(self) -> None:
         self._units: defaultdict[str, _Unit] = defaultdict(_Unit)
-        self._seen: set[str] = set()
-        self._head: str | None = None
-        if activity:
-            edits = activity.edits.filter(activity.edits["is_counted"])
-            columns = (
-                edits["commit_sha"],
-                edits["unit_id"],
-                edits["day"].cast(pa.int32()),
-                edits["is_revision"],
-            )
-            for commit, *edit in zip(*(column.to_pylist() for column in columns), strict=True):
-                self._edits[commit].append(tuple(edit))
+
+    def add(self, unit_id: str, day: int, is_revision: bool) -> None:
+        self._units[unit_id].add(day, is_revision)
 
     def on(
-        self, units: pa.Table, commit: str, as_of: date, hard_from: float, accepted: Container[str] = ()
+        self, units: pa.Table, as_of: date, hard_from: float, accepted: Container[str]
     ) -> dict[str, float | None]:
-        """The `TOTALS` of a commit's `units`. All are null without history, as is a share of nothing.
-
-        `accepted` has the ids of the units that can't be hot.
-        """
-        if self._activity is None:
-            return dict.fromkeys(TOTALS)
-        self._move_to(commit, self._activity)
+        """The `TOTALS` of these `units`. `accepted` has the ids of those that can't be hot."""
         today = (as_of - _EPOCH).days
         main = units.select(["unit_id", "mccabe", "difficulty"]).filter(pc.equal(units["scope"], "main"))
         heat = revisions = complex_revisions = hard_revisions = hot = 0
@@ -100,14 +90,36 @@ class Totals:
             "hot_count": hot,
         }
 
+
+class Totals:
+    """Running sums over a project's history. Asked oldest first, each snapshot reads only its new commits."""
+
+    def __init__(self, activity: Activity | None) -> None:
+        self._activity = activity
+        self._edits: defaultdict[str, list[tuple[str, int, bool]]] = defaultdict(list)
+        self._sums = Sums()
+        self._seen: set[str] = set()
+        self._head: str | None = None
+        for commit, unit_id, day, is_revision in counted_edits(activity.edits) if activity else ():
+            self._edits[commit].append((unit_id, day, is_revision))
+
+    def on(
+        self, units: pa.Table, commit: str, as_of: date, hard_from: float, accepted: Container[str] = ()
+    ) -> dict[str, float | None]:
+        """The `TOTALS` of a commit's `units`. All are null without history, as is a share of nothing."""
+        if self._activity is None:
+            return dict.fromkeys(TOTALS)
+        self._move_to(commit, self._activity)
+        return self._sums.on(units, as_of, hard_from, accepted)
+
     def _move_to(self, commit: str, activity: Activity) -> None:
         """A commit that doesn't descend from the last one, as a tag on a release branch, starts the sums again."""
         new = parents_first(activity.graph, commit, self._seen)
         if self._head not in {None, commit, *(parent for sha in new for parent in activity.graph[sha])}:
             self._seen.clear()
-            self._units.clear()
+            self._sums = Sums()
             new = parents_first(activity.graph, commit, self._seen)
         self._head = commit
         for sha in new:
-            for unit_id, day, is_revision in self._edits.get(sha, ()):
-                self._units[unit_id].add(day, is_revision)
+            for edit in self._edits.get(sha, ()):
+                self._sums.add(*edit)

@@ -32,6 +32,8 @@ def on_cluster(
     runner: DaskTaskRunner, run_id: str, workers: int | None, task: ProjectTask, jobs: Sequence[Job]
 ) -> list[Outcome]:
     """Dask gives the project of a worker that dies to another, which takes over its lock and its cache."""
+    if not jobs:
+        return []
     marker = jobs[0].options.folder.root / "locks" / f"{run_id}.dask"
     pool, outcomes = ClusterPool(run_id, workers, marker, cluster_worker.version()), {}
     with _checked_workers(runner.client, pool):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 
 from codeheat.errors import UsageError
@@ -39,7 +39,7 @@ _SIGNS_OF_USE = (
 _URL = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]+):/")
 
 
-@lru_cache(maxsize=256)
+@cache
 def project_key(name: str) -> str:
     """A file name for one project only. It never starts with `.` or `_`, which pandas would skip."""
     words = re.sub(r"[^a-z0-9]+", "-", name.lower())[-60:].strip("-") or "project"
@@ -187,15 +187,17 @@ class DataFolder:
         return path.replace(target)
 
     @contextmanager
-    def locked(self, project: str | None, stop: Stop | None = None) -> Iterator[None]:
-        """Wait for the lock. The system frees it when its holder dies."""
+    def locked(self, project: str | None, stop: Stop | None = None, *, wait: bool = True) -> Iterator[None]:
+        """Wait for the lock, or without `wait` raise `TimeoutError`. The system frees it when its holder dies."""
         from filelock import FileLock, Timeout
 
         lock = FileLock(self.lock_file(project), thread_local=False)
         while not lock.is_locked:
             try:
-                lock.acquire(timeout=0.25)
+                lock.acquire(timeout=0.25 if wait else 0)
             except Timeout:
+                if not wait:
+                    raise
                 if stop:
                     stop.check()
         try:

@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -51,8 +53,27 @@ def read(path: Path, table: str, columns: Sequence[str] | None = None) -> pa.Tab
         empty = schema(table).empty_table()
         return empty.select(columns) if columns else empty
     with _open(path) as file:
-        rows = file.read(columns, use_threads=False).replace_schema_metadata()
-    if columns:
+        rows = file.read(columns, use_threads=False)
+    return rows.replace_schema_metadata() if columns else _whole(table, rows)
+
+
+def read_states(path: Path) -> list[dict[str, Any]]:
+    """The rows of a project's state; none if there is no file. A run asks for each many times."""
+    try:
+        return [dict(row) for row in _states(path, path.read_bytes())]
+    except FileNotFoundError:
+        return []
+
+
+@lru_cache(maxsize=20_000)
+def _states(path: Path, content: bytes) -> list[dict[str, Any]]:
+    with _open(path, content) as file:
+        return list(_whole("projects", file.read(use_threads=False)).to_pylist())
+
+
+def _whole(table: str, rows: pa.Table) -> pa.Table:
+    rows = rows.replace_schema_metadata()
+    if rows.schema == schema(table):
         return rows
     return pa.concat_tables([schema(table).empty_table(), rows], promote_options="default")
 
@@ -91,9 +112,10 @@ def is_damaged(path: Path) -> bool:
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[pq.ParquetFile]:
+def _open(path: Path, content: bytes | None = None) -> Iterator[pq.ParquetFile]:
+    source = path if content is None else pa.BufferReader(content)
     try:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        with pq.ParquetFile(source, page_checksum_verification=True, pre_buffer=False) as file:
             check_version((file.metadata.metadata or {}).get(VERSION_KEY.encode(), b"1").decode(), path)
             yield file
     except (pa.ArrowException, OSError, ValueError) as error:

@@ -76,7 +76,7 @@ def set_aside_damaged(folder: DataFolder, paths: Iterable[Path]) -> None:
 def known_states(folder: DataFolder) -> list[Record]:
     """Each project's state. Where that is lost: its row of `projects`, else what its snapshots say."""
     states = {
-        path.parent.name: row for path in folder.states.glob("*/projects.parquet") for row in _rows(path)
+        path.parent.name: row for path in folder.states.glob("*/projects.parquet") for row in _state(path)
     }
     stored = {path.stem for table in ("snapshots", "runs") for path in folder.table(table).glob("*.parquet")}
     if lost := stored - states.keys() - {folder.table_file("runs").stem}:
@@ -117,12 +117,19 @@ def _suspects(folder: DataFolder, project: str | None, paths: list[Path]) -> lis
     if project is None:
         return [path for path in paths if folder.table_of(path) not in PORTFOLIO_TABLES]
     state = folder.state_file("projects", project)
-    if not _rows(state):
+    if not _state(state):
         return paths
     checked_at = state.stat().st_mtime_ns
     with suppress(FileNotFoundError):  # Another run is changing the project.
         return [path for path in paths if path != state and path.stat().st_mtime_ns > checked_at]
     return []
+
+
+def _state(path: Path) -> list[Record]:
+    try:
+        return parquet.read_states(path)
+    except DamagedFileError:
+        return []
 
 
 def _rows(path: Path) -> list[Record]:

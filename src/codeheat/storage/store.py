@@ -1,12 +1,14 @@
 """One project's rows in every table."""
 
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import xxhash
 
 from codeheat.storage import parquet
 from codeheat.storage.columns import TABLES
@@ -36,8 +38,15 @@ class ProjectStore:
         locate = self.folder.state_file if table in _PRIVATE else self.folder.table_file
         return locate(table, self.project)
 
-    def read(self, table: str) -> pa.Table:
-        return parquet.read(self.path(table), table)
+    def beside_state(self, name: str) -> Path:
+        return self.path("projects").with_name(name)
+
+    def read(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
+        return parquet.read(self.path(table), table, columns)
+
+    def sources(self) -> dict[str, str]:
+        """The source text of the hot spots, by `unit_id`."""
+        return dict(zip(*self.read("sources", ["unit_id", "source"]).to_pydict().values(), strict=True))
 
     def stamp(self, table: str) -> str | None:
         """For a table that a run can make again, so a damaged file merely has no stamp."""
@@ -59,7 +68,7 @@ class ProjectStore:
 
     def state(self) -> Record:
         """The project's row of `projects`; empty for a new one."""
-        return next(iter(self.read("projects").to_pylist()), {})
+        return next(iter(parquet.read_states(self.path("projects"))), {})
 
     def write_state(self, state: Record) -> None:
         self.write("projects", from_records("projects", [state]))
@@ -78,11 +87,11 @@ class ProjectStore:
         return stamp if stamp == self.units.stamp(commit) else None
 
     def lost_days(self) -> list[date]:
-        path = self.path("projects").with_name(self.LOST_DAYS)
+        path = self.beside_state(self.LOST_DAYS)
         return list(map(date.fromisoformat, path.read_text().split())) if path.exists() else []
 
     def forget_lost_days(self) -> None:
-        self.path("projects").with_name(self.LOST_DAYS).unlink(missing_ok=True)
+        self.beside_state(self.LOST_DAYS).unlink(missing_ok=True)
 
     def snapshots(self) -> dict[date, Record]:
         """Beside its columns, each record has its `stamp`."""
@@ -96,6 +105,31 @@ class ProjectStore:
         )
         stamps = {str(day): row["stamp"] for day, row in snapshots.items()}
         parquet.write(self.folder, self.path("snapshots"), rows, self.project, stamps)
+
+    def last_day(self) -> date | None:
+        """Of the newest snapshot."""
+        return max(map(date.fromisoformat, parquet.stamps(self.path("snapshots"))), default=None)
+
+    def add_snapshot(self, snapshot: Record) -> None:
+        """One that is newer than all others."""
+        path = self.path("snapshots")
+        new = from_records("snapshots", [snapshot | {"project": self.project}])
+        stamps = parquet.stamps(path) | {str(snapshot["as_of"]): snapshot["stamp"]}
+        parquet.write(
+            self.folder, path, pa.concat_tables([self.read("snapshots"), new]), self.project, stamps
+        )
+
+    def checksum(self, without: Collection[str]) -> str:
+        """Of the project's files, but for those of some tables. Of a full pack of past commits, only the size."""
+        files = [self.path(table) for table in (*_ONE_FILE, *_PRIVATE) if table not in without]
+        total = xxhash.xxh3_128()
+        for packs in (sorted(packs.path.glob("*.parquet")) for packs in (self.files, self.units)):
+            total.update(repr([path.stat().st_size for path in packs]).encode())
+            files += packs[-1:]
+        for path in files:
+            with suppress(FileNotFoundError):
+                total.update(path.read_bytes())
+        return total.hexdigest()
 
     def keep_commits(self, commits: Iterable[str]) -> None:
         """Drop the `files` and `units` of all other commits."""
@@ -129,5 +163,5 @@ def figures_of(snapshot: Record) -> Record:
 
 def stored_projects(folder: DataFolder) -> list[Record]:
     """The state of every project, by name."""
-    states = (parquet.read(path, "projects").to_pylist() for path in folder.states.glob("*/projects.parquet"))
+    states = (parquet.read_states(path) for path in folder.states.glob("*/projects.parquet"))
     return sorted((state for [state] in states), key=lambda state: state["project"])
