@@ -14,7 +14,7 @@ def carry_out(plan: Plan, workers: int | None, dask: str | None) -> State[list[O
     name_after(plan)
     with notes_logged():
         with executor(workers, dask) as for_each:
-            prepare(plan.folder)
+            prepare(quote(plan))
             cooled = cool(quote(find_unchanged(quote(plan.jobs))))
             outcomes = plan.in_order([*cooled, *for_each(measure, plan.without(cooled))])
         compare(plan.options, plan.keep)

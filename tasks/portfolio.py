@@ -5,15 +5,15 @@ from prefect.cache_policies import NO_CACHE
 
 from codeheat.pipeline import portfolio
 from codeheat.pipeline.job import Options
+from codeheat.pipeline.plan import Plan
 from codeheat.progress import listener
-from codeheat.storage.folder import DataFolder
 
 
 @task(task_run_name="prepare the data folder", cache_policy=NO_CACHE, persist_result=False)
-def prepare(folder: DataFolder) -> None:
-    """Make, upgrade or repair the data folder."""
+def prepare(plan: Plan) -> None:
+    """Make, upgrade or repair the data folder, and store what the plan has listed."""
     listener().announce("Preparing the data folder")
-    portfolio.prepare(folder)
+    portfolio.start(plan)
     listener().announce("")
 
 

@@ -16,6 +16,10 @@ class ProjectError(CodeheatError):
     """One project could not be fetched or read. The others are not affected."""
 
 
+class ListingError(CodeheatError):
+    """The repositories of an organisation or of a folder could not be listed."""
+
+
 class ProjectsFailed(CodeheatError):
     """A flow ended with failed projects, and wrote the others. `outcomes` says how each project fared."""
 

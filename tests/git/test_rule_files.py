@@ -155,9 +155,9 @@ def test_the_files_are_read_at_a_commit_and_their_warning_stays_short(repo):
     good = repo.commit({".codeheat.yaml": OWN, "CODEOWNERS": "\ufeffpay/api/ @pay\r\n"})
     bad = repo.commit({".codeheat.yaml": "#" * 100_001, ".codeheat.yml": "", "CODEOWNERS": "* x\n" * 9})
     with Repository(repo.path) as repository:
-        rules, codeowners, warning = read_rule_files(repository, good, "git@gitlab.com:shop/x")
+        rules, codeowners, warning = read_rule_files(repository, good, "gitlab")
         assert (rules, codeowners.owner("src/pay/api/a.py"), warning) == (RULES, "@pay", None)
-        warning = read_rule_files(repository, bad, str(repo)).warning
+        warning = read_rule_files(repository, bad, None).warning
     assert warning.startswith(".codeheat.yaml is over 100,000 bytes")
     assert "Name it .codeheat.yaml. CODEOWNERS, line 1: An owner" in warning
     assert warning.endswith("And 8 more.")

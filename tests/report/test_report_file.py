@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from codeheat.cli.app import app
-from codeheat.config.links import site_of
+from codeheat.forges.links import site_of
 from codeheat.report import page, projects, source
 from codeheat.report.build import write_report
 from codeheat.report.privacy import AuthorMask, without_literals, without_paths
@@ -313,7 +313,7 @@ def test_the_library_keeps_its_notices(original):
     ],
 )
 def test_the_web_page_of_a_source(source, site):
-    assert site_of(source) == site
+    assert site_of({"source": source, "forge": None, "web_url": None}) == site
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,10 @@ _INTERRUPTED = "Interrupted. What was finished is kept; the same command goes on
 
 Sources = Annotated[
     list[str] | None,
-    typer.Argument(metavar="SOURCE", help="Git URLs or paths of repositories. Default: the list."),
+    typer.Argument(
+        metavar="SOURCE",
+        help="Git URLs, folders, or organisations on github.com or gitlab.com. Default: the list.",
+    ),
 ]
 Repos = Annotated[
     Path | None,
@@ -49,6 +52,7 @@ Dask = Annotated[
     str | None,
     typer.Option("--dask", metavar="ADDRESS", help="Spread the projects over the cluster of this scheduler."),
 ]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would be done; fetch and write nothing.")]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show Prefect's logs.")]
 
 
@@ -56,6 +60,7 @@ def run(
     sources: Sources = None,
     repos: Repos = None,
     at: At = None,
+    dry_run: DryRun = False,
     no_history: NoHistory = False,
     prune: Prune = False,
     workers: WorkerCount = None,
@@ -64,13 +69,14 @@ def run(
     verbose: Verbose = False,
 ) -> None:
     """Fetch, measure and rank projects; write the tables, exports and report."""
-    with interruptible(_INTERRUPTED):
+    with interruptible(_INTERRUPTED), reporting_to(Listener(note=note)):
         with lasting_imports():
             from codeheat.pipeline.plan import plan_run
 
         options: dict[str, Any] = {"at": at, "history": not no_history, "prune": prune}
         plan = plan_run(sources or (), repos=repos, data=data, **options)
-        _execute(plan, options | _shared_parameters(plan, sources, repos, workers, dask), verbose)
+        parameters = options | _shared_parameters(plan, sources, repos, workers, dask)
+        _preview(plan) if dry_run else _execute(plan, parameters, verbose)
 
 
 def backfill(
@@ -86,9 +92,7 @@ def backfill(
         Literal["day", "week", "month", "quarter", "year", "tag"],
         typer.Option("--every", help="A snapshot on the first day of each such period, or at each tag."),
     ] = "month",
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Say what would be written; fetch and write nothing.")
-    ] = False,
+    dry_run: DryRun = False,
     repos: Repos = None,
     no_history: NoHistory = False,
     prune: Prune = False,
@@ -98,7 +102,7 @@ def backfill(
     verbose: Verbose = False,
 ) -> None:
     """Write past snapshots, for trends. Those that are stored are skipped."""
-    with interruptible(_INTERRUPTED):
+    with interruptible(_INTERRUPTED), reporting_to(Listener(note=note)):
         with lasting_imports():
             from codeheat.pipeline.plan import plan_backfill
 
@@ -106,12 +110,7 @@ def backfill(
         options: dict[str, Any] = days | {"history": not no_history, "prune": prune}
         plan = plan_backfill(sources or (), repos=repos, data=data, **options)
         parameters = options | _shared_parameters(plan, sources, repos, workers, dask)
-        if dry_run:
-            from codeheat.cli.summary import print_preview
-
-            print_preview(plan)
-        else:
-            _execute(plan, parameters, verbose)
+        _preview(plan) if dry_run else _execute(plan, parameters, verbose)
 
 
 def serve(
@@ -139,6 +138,7 @@ def serve(
 ) -> None:
     """Run on a schedule until stopped. Each run reads the list afresh."""
     with interruptible("Stopped serving."), reporting_to(Listener(note=note)):
+        from codeheat.cli.summary import print_failed_listings
         from codeheat.pipeline.plan import plan_run
         from codeheat.pipeline.portfolio import prepare
         from codeheat.runtime.schedule import next_tick
@@ -150,6 +150,7 @@ def serve(
         options: dict[str, Any] = {"at": at, "history": not no_history, "prune": prune}
         plan = plan_run(sources or (), repos=repos, data=data, **options)
         parameters = options | _shared_parameters(plan, sources, repos, workers, dask)
+        print_failed_listings(plan)
         with (
             _without_tracebacks(verbose),
             prefect_server(verbose=verbose, is_lasting=True, port=port) as server,
@@ -200,6 +201,14 @@ def _shared_parameters(
     }
 
 
+def _preview(plan: "Plan") -> None:
+    from codeheat.cli.summary import print_preview
+
+    print_preview(plan)
+    if plan.listings.failures:
+        raise typer.Exit(1)
+
+
 def _execute(plan: "Plan", parameters: dict[str, Any], verbose: bool) -> None:
     from codeheat.cli.progress import showing_progress
     from codeheat.cli.summary import print_summary
@@ -216,7 +225,7 @@ def _execute(plan: "Plan", parameters: dict[str, Any], verbose: bool) -> None:
         except ProjectsFailed as failure:
             outcomes = failure.outcomes
     print_summary(plan, outcomes)
-    if any(outcome.status == "failed" for outcome in outcomes):
+    if plan.listings.failures or any(outcome.status == "failed" for outcome in outcomes):
         raise typer.Exit(1)
 
 

@@ -9,8 +9,7 @@ from codeheat.exports.layout import Column
 from codeheat.exports.text import NONE_HOT, counted, listed, one_line
 from codeheat.pipeline.outcome import Outcome
 from codeheat.pipeline.plan import Plan
-from codeheat.pipeline.portfolio import unlisted
-from codeheat.pipeline.preview import preview
+from codeheat.pipeline.preview import fates, preview, to_prune
 from codeheat.runtime.summary import headline, summarise
 
 _MOST_LINES = 10
@@ -33,7 +32,7 @@ def print_summary(plan: Plan, outcomes: Sequence[Outcome]) -> None:
     if summary.none_hot:
         say(f"{NONE_HOT}: {listed(summary.none_hot)}.")
     _print_some("Warning", summary.warnings, "yellow")
-    _print_some("Failed", [(outcome.project, outcome.error or "") for outcome in summary.failures], "red")
+    _print_some("Failed", summary.failures, "red")
     say()
     print_lines(
         [(f"{title:<9}", "bold"), (one_line(str(path)), "")]
@@ -55,15 +54,38 @@ def _print_some(label: str, pairs: Sequence[tuple[str, str]], style: str) -> Non
 
 
 def print_preview(plan: Plan) -> None:
+    total = _print_backfill(plan) if plan.options.command == "backfill" else _print_run(plan)
+    for move in plan.moves:
+        say(
+            f"{move.before.name}: is another repository now. Its old results would move to {move.after.name}."
+        )
+    for name in to_prune(plan):
+        say(f"{name}: would be pruned.")
+    say(f"Dry run: {total}. Nothing was fetched or written.", style="bold")
+    print_failed_listings(plan)
+
+
+def print_failed_listings(plan: Plan) -> None:
+    for address, cause in plan.listings.failures.items():
+        say(f"Failed: {address}: {cause}", style="red")
+
+
+def _print_run(plan: Plan) -> str:
+    for job, fate in fates(plan):
+        project = job.project
+        options = {"ref": project.ref, "team": project.team, "tags": ", ".join(project.tags)}
+        given = "".join(f"; {key} {value}" for key, value in options.items() if value)
+        say(f"{project.name}: would be measured from {project.source}{given}. {fate}".strip())
+    return f"{counted(len(plan.jobs), 'project')} to measure"
+
+
+def _print_backfill(plan: Plan) -> str:
     previews = preview(plan)
     for project in previews:
         days = f" ({_days(project.to_write)})" if project.to_write else ""
         to_write = f"would write {counted(len(project.to_write), 'snapshot')}{days}"
         say(f"{project.project}: {to_write}; {len(project.stored):,} stored already. {project.note or ''}")
-    for name in unlisted(plan.folder, plan.names) if plan.prune else ():
-        say(f"{name}: would be pruned.")
-    total = counted(sum(len(project.to_write) for project in previews), "snapshot")
-    say(f"Dry run: {total} to write. Nothing was fetched or written.", style="bold")
+    return f"{counted(sum(len(project.to_write) for project in previews), 'snapshot')} to write"
 
 
 def _days(days: Sequence[date]) -> str:

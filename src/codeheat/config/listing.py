@@ -2,37 +2,65 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 import yaml
 
+from codeheat.config.group import Group, is_organisation, organisation
 from codeheat.config.project import Project, checked_name, default_name
-from codeheat.config.records import LIST_KEYS, SOURCE_KEYS, Records, json_records, table_records
+from codeheat.config.records import (
+    FILTER_KEYS,
+    GROUP_KEYS,
+    LIST_KEYS,
+    OTHER_COLUMNS,
+    SOURCE_KEYS,
+    Records,
+    json_records,
+    table_records,
+)
 from codeheat.config.rules import RULE_KEYS, checked_team, read_rules
-from codeheat.config.sources import clean_source, http_user, is_same_source
+from codeheat.config.sources import FORGES, Forge, clean_source, http_user, is_same_source
 from codeheat.config.yaml_file import YamlFile, node_of, read_text
 from codeheat.errors import UsageError
 
-_KEYS = (*SOURCE_KEYS, "name", "ref", "tags", "team", *RULE_KEYS)
+T = TypeVar("T")
+Entry = Project | Group
+
+_KEYS = (*SOURCE_KEYS, *GROUP_KEYS, "name", "ref", "tags", "team", "forge", *RULE_KEYS, *FILTER_KEYS)
+_TRUTH = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
 _COMMENT = re.compile(r"(?:^|\s)#.*")
-_YAML_START = re.compile(rf"(?:\s*#.*\n)*\s*(?:-\s|---|[\[{{]|(?:{'|'.join(LIST_KEYS)}):)")
+_YAML_START = re.compile(rf"(?:\s*#.*\n)*\s*(?:-\s|---|[\[{{]|(?:{'|'.join(LIST_KEYS + GROUP_KEYS)}):)")
 _YAML_LINE = re.compile(r"^\s*(?:-(?:\s|--|$)|[\[{]|[\w-]+:(?:\s|$))", re.MULTILINE)
 _SEVERAL = re.compile(r"^\S+://\S*\s|[\s|]\w+://|[,;\t]")
 
 
-def read_list(path: Path, *, may_be_empty: bool = False) -> list[Project]:
-    """The projects of a list. Relative paths in it start at the list's folder."""
-    file, entries = _entries(YamlFile(str(path), read_text(path)), path.parent)
+def read_list(path: Path, *, may_be_empty: bool = False) -> list[Entry]:
+    """The projects of a list, then its groups. Relative paths in it start at the list's folder."""
+    file, nodes = _entries(YamlFile(str(path), read_text(path)), path.parent)
     projects: dict[str, Project] = {}
-    for entry in entries:
-        project = _project(file, entry, path.parent)
-        with file.at(entry):
-            _add(projects, project)
-    if not (projects or may_be_empty):
+    groups = []
+    for node in nodes:
+        entry = _entry(file, node, path.parent)
+        if isinstance(entry, Group):
+            groups.append(entry)
+        else:
+            with file.at(node):
+                _add(projects, entry)
+    if not (projects or groups or may_be_empty):
         raise UsageError(f"{path} lists no projects. Add one git URL or folder a line.")
-    return list(projects.values())
+    return [*projects.values(), *groups]
 
 
 def distinct(projects: Iterable[Project]) -> list[Project]:
@@ -74,7 +102,8 @@ def _entries(file: YamlFile, folder: Path) -> tuple[YamlFile, list[yaml.Node]]:
 
 def _lists_folder(file: YamlFile, folder: Path) -> bool:
     """A folder that is called `source` is no table's header."""
-    return any((folder / line / ".git").exists() for line in file.text.split("\n") if line in SOURCE_KEYS)
+    lines = (line for line in file.text.split("\n") if line.lower() in (*SOURCE_KEYS, *OTHER_COLUMNS))
+    return any((folder / line / name).exists() for line in lines for name in (".git", "HEAD"))
 
 
 def _plain_records(file: YamlFile, folder: Path) -> Records:
@@ -95,7 +124,9 @@ def _plain_records(file: YamlFile, folder: Path) -> Records:
 def _yaml_entries(file: YamlFile) -> Iterator[yaml.Node]:
     root = file.root()
     lists: list[yaml.Node] = [root] if isinstance(root, yaml.SequenceNode) else []
-    if root is not None and not lists:
+    if isinstance(root, yaml.MappingNode) and any(key.value in GROUP_KEYS for key, _ in root.value):
+        yield root
+    elif root is not None and not lists:
         lists = list(file.mapping(root, LIST_KEYS).values())
     for entries in lists:
         if not isinstance(entries, yaml.SequenceNode):
@@ -103,27 +134,83 @@ def _yaml_entries(file: YamlFile) -> Iterator[yaml.Node]:
         yield from file.items(entries)
 
 
-def _project(file: YamlFile, node: yaml.Node, folder: Path) -> Project:
+def _entry(file: YamlFile, node: yaml.Node, folder: Path) -> Entry:
     entry: dict[str, yaml.Node] = {"source": node}
     if not isinstance(node, yaml.ScalarNode):
         entry = file.mapping(node, _KEYS)
-    sources = [entry[key] for key in SOURCE_KEYS if key in entry]
-    if len(sources) != 1:
+    kinds = [key for key in (*SOURCE_KEYS, *GROUP_KEYS) if key in entry]
+    if len(kinds) != 1:
         raise file.mistake(
-            node, "A project needs exactly one `source`, `url` or `path`: a git URL or a folder."
+            node,
+            "A project needs exactly one `source`, `url` or `path`: a git URL or a folder. "
+            "For many, give one `org` or `folder`.",
         )
-    if sources[0].end_mark.line != sources[0].start_mark.line:
-        raise file.mistake(sources[0], "This source runs on to the next line. Start each project with `- `.")
-    text = file.scalar(sources[0])
-    with file.at(sources[0]):
+    project = _project(file, entry, entry[kinds[0]], folder)
+    if kinds[0] in GROUP_KEYS or is_organisation(project.source):
+        return _group(file, entry, kinds[0], project)
+    if key := next((key for key in FILTER_KEYS if key in entry), None):
+        raise file.mistake(
+            entry[key],
+            f"`{key}` chooses among the repositories of an `org` or `folder`. For files, see `scopes`.",
+        )
+    with file.at(node):
+        return replace(
+            project, name=checked_name(project.name or default_name(project.source, project.forge))
+        )
+
+
+def _group(file: YamlFile, entry: dict[str, yaml.Node], kind: str, shared: Project) -> Group:
+    def is_on(key: str) -> bool:
+        text = file.scalar(entry[key]).lower() if key in entry else "false"
+        if text not in _TRUTH:
+            raise file.mistake(entry[key], f"`{key}` is true or false.")
+        return _TRUTH[text]
+
+    with file.at(entry[kind]):
+        if kind != "folder":
+            shared = organisation(shared)
+        elif not shared.is_local:
+            raise UsageError("`folder` takes a path on this machine. For a host's address, write `org`.")
+    include, exclude = (_words(file, entry.get(key)) for key in ("include", "exclude"))
+    return Group(shared, include, exclude, is_on("archived"), is_on("forks"))
+
+
+def _project(file: YamlFile, entry: dict[str, yaml.Node], place: yaml.Node, folder: Path) -> Project:
+    """`place` has its source. Its name is empty unless the entry gives one."""
+
+    def value(key: str, checked: Callable[[str], T]) -> T | None:
+        if key not in entry or not (text := file.scalar(entry[key])):
+            return None
+        with file.at(entry[key]):
+            return checked(text)
+
+    text = file.scalar(place)
+    if place.end_mark.line != place.start_mark.line:
+        raise file.mistake(place, "This source runs on to the next line. Start each project with `- `.")
+    with file.at(place):
         source = clean_source(text, folder)
-    name, ref, team = (file.scalar(entry[key]) if key in entry else None for key in ("name", "ref", "team"))
-    with file.at(entry.get("name", node)):
-        name = checked_name(default_name(source) if name is None else name)
-    with file.at(entry.get("team", node)):
-        team = checked_team(team) if team else None
-    words = (tag.strip() for text in file.texts(entry.get("tags")) for tag in text.split(","))
-    tags, rules = tuple(dict.fromkeys(filter(None, words))), read_rules(file, entry)
+    rules = read_rules(file, entry)
     return Project(
-        name, source, ref or None, tags, rules.scopes, team, rules.teams, rules.accept, user=http_user(text)
+        value("name", checked_name) or "",
+        source,
+        value("ref", str),
+        _words(file, entry.get("tags")),
+        rules.scopes,
+        value("team", checked_team),
+        rules.teams,
+        rules.accept,
+        value("forge", _checked_forge),
+        given=frozenset(entry),
+        user=http_user(text),
     )
+
+
+def _words(file: YamlFile, node: yaml.Node | None) -> tuple[str, ...]:
+    words = (word.strip() for text in file.texts(node) for word in text.split(","))
+    return tuple(dict.fromkeys(filter(None, words)))
+
+
+def _checked_forge(text: str) -> Forge:
+    if text.lower() not in FORGES:
+        raise UsageError("`forge` is github, gitlab or gitea, which also stands for Forgejo.")
+    return FORGES[text.lower()]

@@ -8,7 +8,15 @@ from pathlib import Path
 
 from codeheat.config.rules import Accepted
 from codeheat.config.scopes import Scope
-from codeheat.config.sources import CONTROL_CHARACTER, clean_source, http_user, locate, without_login
+from codeheat.config.sources import (
+    CONTROL_CHARACTER,
+    Forge,
+    clean_source,
+    forge_of,
+    http_user,
+    locate,
+    without_login,
+)
 from codeheat.errors import UsageError
 
 _LONGEST_NAME_BYTES = 200
@@ -28,12 +36,23 @@ class Project:
     """The team of whatever nothing else assigns."""
     teams: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     accept: tuple[Accepted, ...] = ()
+    forge: Forge | None = None
+    """What its host runs, where the list says so."""
+    forge_id: str | None = None
+    """The host's id of the repository, and `web_url` its page, where a listing gave them."""
+    web_url: str | None = None
+    given: frozenset[str] = field(default=frozenset(), repr=False, compare=False, kw_only=True)
+    """The keys that its entry in the list has."""
     user: str = field(default="", repr=False, compare=False, kw_only=True)
     """The user name of an http(s) source. It may be a token, so it goes to git and nowhere else."""
 
     @property
     def is_local(self) -> bool:
         return Path(self.source).is_absolute()
+
+    @property
+    def host_kind(self) -> Forge | None:
+        return self.forge or forge_of(self.source)
 
 
 def project_from(text: str, base: Path) -> Project:
@@ -52,9 +71,9 @@ def users_environment(sources: Iterable[str]) -> dict[str, str]:
     return {_USERS_VARIABLE: json.dumps(users)} if users else {}
 
 
-def default_name(source: str) -> str:
+def default_name(source: str, forge: Forge | None = None) -> str:
     """A URL's path or a folder's name, less `.git`."""
-    host, path = locate(source)
+    host, path = locate(source, forge)
     return path if host else path.rpartition("/")[2]
 
 

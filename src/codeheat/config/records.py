@@ -6,9 +6,12 @@ import json
 import re
 from collections.abc import Collection, Iterator, Mapping
 
+from codeheat.config.sources import FORGES
 from codeheat.config.yaml_file import YamlFile
 
 SOURCE_KEYS = ("source", "url", "path")
+GROUP_KEYS = ("org", "folder")
+FILTER_KEYS = ("include", "exclude", "archived", "forks")
 LIST_KEYS = ("projects", "repos", "repositories")
 
 Records = list[tuple[int, object]]
@@ -16,6 +19,9 @@ Records = list[tuple[int, object]]
 
 # In the listings of GitHub, Gitea and GitLab, `url` and `path` are something else than the address to clone.
 _CLONE_COLUMNS = ("clone_url", "http_url_to_repo")
+_REPOSITORY_COLUMNS = ("repository", "repositories", "repo", "repos", "repository_url", "repo_url", "git_url")
+OTHER_COLUMNS = (*_REPOSITORY_COLUMNS, *GROUP_KEYS)
+"""These name the sources only in a table that has no better column."""
 _DELIMITERS = ",;\t|"
 _LAST_HEADER_LINE = 30
 
@@ -41,27 +47,27 @@ def json_records(text: str, keys: Collection[str]) -> Records | None:
 def table_records(file: YamlFile, keys: Collection[str]) -> Records | None:
     """The rows below the first line that names a column of sources. None if no line does."""
     lines = file.text.split("\n")
+    found = _header(lines, (*SOURCE_KEYS, *_CLONE_COLUMNS), "://") or _header(lines, OTHER_COLUMNS, r"/|:$")
+    if found is None:
+        return None
+    number, header, delimiter = found
+    if twice := [key for key in keys if header.count(key) > 1]:
+        raise file.mistake(number, f"Two columns are named `{twice[0]}`. Rename one.")
+    return list(_records(file, header, _rows(file, "\n".join(lines[number:]), number, delimiter), keys))
+
+
+def _header(lines: list[str], columns: Collection[str], end: str) -> tuple[int, list[str], str] | None:
+    """The number, keys and delimiter of a line that names one of `columns`, above the first that matches `end`."""
     for number, line in enumerate(lines[:_LAST_HEADER_LINE], 1):
         if re.match(r"\s*# ", line):
             continue
-        if "://" in line and not line.lstrip().startswith("#"):
+        if re.search(end, line) and not line.lstrip().startswith("#"):
             break
-        if found := _header(line):
-            header, delimiter = found
-            if twice := [key for key in keys if header.count(key) > 1]:
-                raise file.mistake(number, f"Two columns are named `{twice[0]}`. Rename one.")
-            rows = _rows(file, "\n".join(lines[number:]), number, delimiter)
-            return list(_records(file, header, rows, keys))
-    return None
-
-
-def _header(line: str) -> tuple[list[str], str] | None:
-    """The keys and the delimiter of a line that names a column of sources."""
-    for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
-        cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
-        header = [_key(cell) for cell in cells]
-        if any(key in header for key in (*SOURCE_KEYS, *_CLONE_COLUMNS)):
-            return header, delimiter
+        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
+            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
+            header = [_key(cell) for cell in cells]
+            if any(key in header for key in columns):
+                return number, header, delimiter
     return None
 
 
@@ -88,8 +94,9 @@ def _records(
         if any(cells[len(header) :]):
             raise file.mistake(number, "More cells than the header has. Quote a cell that holds a separator.")
         record = _known(dict(zip(header, cells, strict=False)), keys)
-        if tags := record.get("tags"):
-            record["tags"] = re.split(r"[;\n]", str(tags))
+        for key in ("tags", "include", "exclude"):
+            if words := record.get(key):
+                record[key] = re.split(r"[;\n]", str(words))
         yield number, record
 
 
@@ -97,6 +104,11 @@ def _known(record: Mapping[str, object], keys: Collection[str]) -> dict[str, obj
     named = {_key(column): value for column, value in record.items()}
     if address := next(filter(None, map(named.get, _CLONE_COLUMNS)), None):
         named |= {"url": address, "path": None}
+    if not any(key in named for key in SOURCE_KEYS):
+        named["source"] = next(filter(None, map(named.get, _REPOSITORY_COLUMNS)), None)
+    if any(map(named.get, SOURCE_KEYS)):  # Beside a source, such columns only describe it.
+        forge = named.get("forge") if str(named.get("forge")).lower() in FORGES else None
+        named |= dict.fromkeys((*GROUP_KEYS, *FILTER_KEYS)) | {"forge": forge}
     return {key: named.get(key) for key in keys}
 
 

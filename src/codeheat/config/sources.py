@@ -1,13 +1,16 @@
 """Sources: the URLs and folders of repositories, and which of them are one repository."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, TypeVar
 from urllib.parse import unquote, urlsplit
 
 from codeheat.errors import UsageError
 
-Forge = Literal["github", "gitlab"]
+T = TypeVar("T")
+Forge = Literal["github", "gitlab", "gitea"]
 
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -26,12 +29,13 @@ _HOST_ALIASES = {
     "altssh.gitlab.com": "gitlab.com",
     "altssh.bitbucket.org": "bitbucket.org",
 }
-_FORGE_BY_WORD: dict[str, Forge] = {"gitlab": "gitlab", "github": "github", "ghe": "github"}
+FORGES: dict[str, Forge] = {"github": "github", "gitlab": "gitlab", "gitea": "gitea", "forgejo": "gitea"}
+"""The values of the key `forge`."""
+_FORGE_BY_WORD: dict[str, Forge] = {**FORGES, "ghe": "github", "codeberg": "gitea"}
 _GITLAB_HOSTS = ("salsa.debian.org", "invent.kde.org", "code.videolan.org", "framagit.org")
 _IGNORING_CASE = ("github.com", "gitlab.com", "bitbucket.org", "dev.azure.com")
-_OWNER_FIRST_HOST = re.compile(r"gitea|forgejo|codeberg|bitbucket\.org")
 _BITBUCKET_HTTP_PATH = re.compile(r"(?:(?:bitbucket|stash|git)/)?scm/([^/]+)/([^/]+)")
-_GERRIT_LOGIN_PREFIX = re.compile(r"^(?:(?:r|gerrit)/)?a/")
+_GERRIT_LOGIN_PREFIX = re.compile(r"^(?:(?:r|gerrit)/a/|a/(?=.+/))")  # In `a/b`, `a` is rather an owner.
 _GERRIT_PREFIX = re.compile(r"^(?:(?:r|gerrit)/)?(?:a/)?")
 
 
@@ -116,14 +120,14 @@ def token_variable(host: str) -> str:
     return "CODEHEAT_TOKEN_" + re.sub(r"[^A-Z0-9_]", "_", host.upper().replace("-", "__"))
 
 
-def locate(source: str) -> Location:
-    """Where a repository is, less what its host adds to the address for one protocol."""
+def locate(source: str, forge: Forge | None = None) -> Location:
+    """Where a repository is, less what its host adds to the address for one protocol. A `forge` adds nothing."""
     host, path = _as_written(source)
     if host.endswith(("dev.azure.com", ".visualstudio.com")):
         return Location("dev.azure.com", _azure_path(host, path))
     if host.startswith("git-codecommit."):
         return Location(host, path.removeprefix("v1/repos/"))
-    if not is_http(source) or forge_of(source) or _OWNER_FIRST_HOST.search(host):
+    if not is_http(source) or forge or forge_of(source) or host == "bitbucket.org":
         return Location(_HOST_ALIASES.get(host, host), path)
     if bitbucket := _BITBUCKET_HTTP_PATH.fullmatch(path):
         return Location(host, f"{bitbucket[1].lower()}/{bitbucket[2]}")
@@ -179,10 +183,22 @@ def is_same_source(first: str, second: str) -> bool:
     return len({url.port or _DEFAULT_PORTS.get(url.scheme) for url in urls}) == 1
 
 
-def index_key(source: str) -> Location:
-    """What any two that `is_same_source` have in common, to find them among thousands."""
-    host, path = locate(source)
-    return Location(host, path.rpartition("/")[2].lower())
+class SourceIndex(Generic[T]):
+    """Values by their source, to find one among thousands."""
+
+    def __init__(self, pairs: Iterable[tuple[str, T]]) -> None:
+        self._pairs: defaultdict[Location, list[tuple[str, T]]] = defaultdict(list)
+        for source, value in pairs:
+            for key in self._keys(source):
+                self._pairs[key].append((source, value))
+
+    def at(self, source: str) -> list[T]:
+        pairs = (pair for key in self._keys(source) for pair in self._pairs[key])
+        return list({id(value): value for other, value in pairs if is_same_source(other, source)}.values())
+
+    @staticmethod
+    def _keys(source: str) -> Iterable[Location]:
+        return dict.fromkeys((_identity(source), _as_written(source)))
 
 
 def _identity(source: str) -> Location:

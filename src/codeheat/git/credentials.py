@@ -25,7 +25,7 @@ def environment(source: str, user: str) -> dict[str, str]:
         variables |= {"SSH_ASKPASS_REQUIRE": "never", "SSH_ASKPASS": ""}
     # The empty helper drops the user's. The path is passed on for those that are set for a part of a host.
     config = [("credential.helper", ""), ("credential.useHttpPath", "true")]
-    token_user, secret = _token(source)
+    token_user, secret = token(source)
     if secret:
         url = urlsplit(source)
         config.append((f"credential.{url.scheme}://{url.netloc}.helper", _TOKEN_HELPER))
@@ -45,33 +45,43 @@ def environment(source: str, user: str) -> dict[str, str]:
 
 def redacted(text: str, source: str, user: str) -> str:
     """A message of git or of a server, without the token and without the user name, which may be one."""
-    if secret := _token(source)[1]:
+    if secret := token(source)[1]:
         text = text.replace(secret, "***")
     for spelling in {user, unquote(user)} - {""}:
         text = re.sub(rf"(?<!\w){re.escape(spelling)}(?!\w)", "***", text)
     return re.sub(r"(https?://)[^/\s]*@", r"\1", text)
 
 
-def remedy(source: str) -> str:
-    """What to do when `source` refuses access."""
+def remedy(source: str, *, helpers: bool = True) -> str:
+    """What to do when `source` refuses access. git's credential `helpers` serve only git."""
     if not is_http(source):
         return "Check the address, and that `git ls-remote` reaches it with no prompt."
-    variable = token_variable(urlsplit(source).hostname or "")
     if not _may_carry_token(source):
-        return f"Check the URL. {variable} is sent over https only."
-    if _token(source)[1]:
-        return f"Check the URL, and that the token in {variable} may read it."
-    return f"Check the URL; if it is private, set {variable} or a git credential helper."
+        return f"Check the URL. {variable(source)} is sent over https only."
+    if token(source)[1]:
+        return f"Check the URL, and that the token in {variable(source)} may read it."
+    return (
+        f"Check the URL; if it is private, set {variable(source)}{' or a git credential helper' * helpers}."
+    )
+
+
+def variable(source: str) -> str:
+    """The environment variable for the token of an http(s) source."""
+    return token_variable(urlsplit(source).hostname or "")
+
+
+def is_loopback(source: str) -> bool:
+    return is_http(source) and urlsplit(source).hostname in _LOOPBACK
 
 
 def _may_carry_token(source: str) -> bool:
-    return source.startswith("https://") or (is_http(source) and urlsplit(source).hostname in _LOOPBACK)
+    return source.startswith("https://") or is_loopback(source)
 
 
-def _token(source: str) -> tuple[str, str]:
+def token(source: str) -> tuple[str, str]:
     """The user and the secret, from `TOKEN` or `USER:TOKEN`."""
     if not _may_carry_token(source):
         return "", ""
-    value = os.environ.get(token_variable(urlsplit(source).hostname or ""), "").strip()
+    value = os.environ.get(variable(source), "").strip()
     user, colon, secret = value.partition(":")
     return (user, secret) if colon else ("", value)

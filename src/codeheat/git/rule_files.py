@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from codeheat.config.codeowners import TELLING_PATHS, CodeOwners, find_codeowners
 from codeheat.config.rules import OWN_FILE, Rules, parse_own_file
-from codeheat.config.sources import CONTROL_CHARACTER, Forge, forge_of
+from codeheat.config.sources import CONTROL_CHARACTER, Forge
 from codeheat.config.yaml_file import decoded
 from codeheat.errors import UsageError
 from codeheat.git.repository import Repository, TooLargeError
@@ -25,13 +25,13 @@ class RuleFiles(NamedTuple):
     """Their first mistakes, each with its file and line."""
 
 
-def read_rule_files(repository: Repository, commit: str, source: str) -> RuleFiles:
-    """`source` is the project's, whose host may tell the dialect of CODEOWNERS."""
+def read_rule_files(repository: Repository, commit: str, forge: Forge | None) -> RuleFiles:
+    """The project's `forge` tells the dialect of CODEOWNERS."""
     entries = repository.tree(commit, sizes=False, paths=(OWN_FILE, _MISSPELT_OWN_FILE, *TELLING_PATHS))
     blobs = {entry.path: entry.blob for entry in entries if entry.is_file}
     rules, mistakes = own_rules(repository, blobs)
     codeowners = _NO_OWNERS
-    if found := find_codeowners(blobs, forge_of(source)):
+    if found := find_codeowners(blobs, forge):
         path, dialect = found
         try:
             codeowners = _codeowners(

@@ -17,7 +17,6 @@ import pyarrow as pa
 from codeheat.config.codeowners import TELLING_PATHS, find_codeowners
 from codeheat.config.project import Project
 from codeheat.config.rules import OWN_FILE
-from codeheat.config.sources import forge_of
 from codeheat.git.log import read_diffs
 from codeheat.git.repository import Repository
 from codeheat.git.rule_files import rule_text
@@ -44,7 +43,7 @@ def rules_table(repository: Repository, project: Project, tip: str, stored: pa.T
 
     rows: list[dict[str, Any]] = []
     for day, blobs in _versions(repository, tip):
-        path, dialect = find_codeowners(blobs, forge_of(project.source)) or (None, None)
+        path, dialect = find_codeowners(blobs, project.host_kind) or (None, None)
         row = {"landed_on": day, "listed": listed_rules(project), "codeowners_dialect": dialect}
         for file, place in zip(_FILES, (OWN_FILE, path), strict=True):
             blob = blobs.get(place or "")

@@ -83,7 +83,7 @@ class ContentsReader:
 
         `ids` are history's, by path. A unit without one gets an id from its place.
         """
-        own, codeowners, _ = read_rule_files(self._repository, commit, self._project.source)
+        own, codeowners, _ = read_rule_files(self._repository, commit, self._project.host_kind)
         files = self._files(commit, ids, own.scopes)
         new = [file for file in files if file not in self._known]
         self._measurer.prepare((file.version for file in new if file.version), advance)

@@ -140,6 +140,9 @@ def _listed(job: Job) -> Record:
         "ref": project.ref,
         "tags": list(project.tags),
         "list_file": job.list_file,
+        "forge": project.host_kind,
+        "forge_id": project.forge_id,
+        "web_url": project.web_url,
     }
 
 

@@ -12,11 +12,13 @@ from codeheat.config import dates
 from codeheat.config.dates import Every, parse_date
 from codeheat.config.settings import read_settings
 from codeheat.errors import UsageError
+from codeheat.forges.listings import Listings
 from codeheat.git.command import check_git
 from codeheat.git.repository import GitError, Repository
 from codeheat.pipeline.job import Job, Options
 from codeheat.pipeline.outcome import Outcome
-from codeheat.pipeline.selection import StrPath, select_jobs
+from codeheat.pipeline.selection import StrPath, select
+from codeheat.pipeline.succession import Move
 from codeheat.storage.folder import OWN_NAMES, DataFolder, typed_path
 
 _SHAPED_AS_A_DATE = re.compile(r"\d{1,4}([-/])\d\d?\1\d{1,4}|\d\d?\.\d\d?\.\d{4}")
@@ -28,6 +30,8 @@ class Plan:
 
     options: Options
     jobs: tuple[Job, ...]
+    moves: tuple[Move, ...]
+    listings: Listings
     prune: bool = False
 
     @property
@@ -40,8 +44,8 @@ class Plan:
 
     @property
     def keep(self) -> list[str] | None:
-        """The projects that are not to be pruned; None without `--prune`."""
-        return self.names if self.prune else None
+        """The projects that are not to be pruned; None without `--prune`, and after a failed listing."""
+        return self.names if self.prune and not self.listings.failures else None
 
     def without(self, done: Iterable[Outcome]) -> list[Job]:
         """The jobs that have no outcome yet."""
@@ -67,7 +71,7 @@ def plan_run(
     folder, at = _checked_folder(data), (at or "").strip() or None
     settings = read_settings(folder.settings_file)
     options = Options("run", folder, settings, history, at, _at_date(at), follow_head=follow_head)
-    return Plan(options, select_jobs(options, sources, repos), prune)
+    return Plan(options, *select(options, sources, repos), prune)
 
 
 def plan_backfill(
@@ -90,7 +94,7 @@ def plan_backfill(
     folder = _checked_folder(data)
     settings = read_settings(folder.settings_file)
     options = Options("backfill", folder, settings, history, since=first, until=last, every=every)
-    return Plan(options, select_jobs(options, sources, repos), prune)
+    return Plan(options, *select(options, sources, repos), prune)
 
 
 def _at_date(at: str | None) -> date | None:

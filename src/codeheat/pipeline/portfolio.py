@@ -13,6 +13,7 @@ from codeheat.exports.project import remove_project_exports
 from codeheat.measuring.workers import Workers
 from codeheat.migrations.folder import make_writable
 from codeheat.pipeline.cooling import cool
+from codeheat.pipeline.identity import give_way
 from codeheat.pipeline.job import Job, Options
 from codeheat.pipeline.outcome import Outcome
 from codeheat.pipeline.plan import Plan
@@ -35,6 +36,14 @@ def prepare(folder: DataFolder) -> None:
     make_writable(folder)
     pruned.finish_moves(folder)
     repair(folder)
+
+
+def start(plan: Plan) -> None:
+    """Prepare the data folder, and bring it in line with the plan's listings."""
+    prepare(plan.folder)
+    for move in plan.moves:
+        give_way(plan.options, move)
+    plan.listings.remember()
 
 
 def compare(options: Options, keep: Collection[str] | None, publish: Publish = publish_portfolio) -> None:
@@ -65,7 +74,7 @@ def execute(plan: Plan, workers: Workers, *, tables_only: bool = False) -> list[
             failed: Outcome = failure.outcomes[0]
             return failed
 
-    prepare(plan.folder)
+    start(plan)
     stop = Stop()
     cooled = cool(find_unchanged(plan.jobs, stop), run_id, stop, exports=not tables_only)
     measured = side_by_side(outcome, plan.without(cooled), workers.count + 1, workers.stop)

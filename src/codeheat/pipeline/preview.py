@@ -1,6 +1,6 @@
-"""What a backfill would do. Nothing is fetched and nothing is written."""
+"""What a run or backfill would do. Nothing is fetched and nothing is written."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -10,8 +10,11 @@ from codeheat.git.clone import check_local
 from codeheat.git.repository import Repository
 from codeheat.pipeline.job import Job
 from codeheat.pipeline.plan import Plan
+from codeheat.pipeline.portfolio import unlisted
 from codeheat.pipeline.stamps import settings_hash
+from codeheat.pipeline.succession import is_same_repository
 from codeheat.pipeline.targets import choose_targets
+from codeheat.storage.pruned import StoredProject
 
 
 class Preview(NamedTuple):
@@ -19,6 +22,41 @@ class Preview(NamedTuple):
     to_write: Sequence[date] = ()
     stored: Sequence[date] = ()
     note: str | None = None
+
+
+def fates(plan: Plan) -> Iterator[tuple[Job, str]]:
+    """Each job, with a sentence if it has no results under its name."""
+    vacated = {move.before.name for move in plan.moves}
+    former = {move.after.name: move.before.name for move in plan.moves}
+    for job in plan.jobs:
+        if job.project.name not in vacated and job.store().has_results():
+            yield job, ""
+        elif earlier := _certain_predecessor(job):
+            name = former.get(earlier.name, earlier.name)
+            yield job, f"It would take over the {'pruned ' * earlier.is_pruned}results of {name}."
+        else:
+            yield (
+                job,
+                "It is new, unless its commits show that it was renamed."
+                if job.predecessors
+                else "It is new.",
+            )
+
+
+def to_prune(plan: Plan) -> list[str]:
+    if plan.keep is None:
+        return []
+    adopted = {
+        earlier.name for earlier in map(_certain_predecessor, plan.jobs) if earlier and not earlier.is_pruned
+    }
+    names = [*unlisted(plan.folder, {*plan.keep, *adopted}), *(move.after.name for move in plan.moves)]
+    return [name for name in names if name not in adopted]
+
+
+def _certain_predecessor(job: Job) -> StoredProject | None:
+    return next(
+        (earlier for earlier in job.predecessors[:1] if is_same_repository(job.project, earlier)), None
+    )
 
 
 def preview(plan: Plan) -> list[Preview]:

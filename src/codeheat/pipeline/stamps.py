@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 from codeheat.config.project import Project
-from codeheat.config.sources import forge_of
 from codeheat.git.repository import Repository
 from codeheat.history import HISTORY_VERSION
 from codeheat.history.corrections import CORRECTING_FILES
@@ -37,7 +36,7 @@ def listed_settings(project: Project) -> tuple[object, ...]:
 
     The host tells the dialect of CODEOWNERS.
     """
-    return project.team, list(project.teams.items()), project.accept, forge_of(project.source)
+    return project.team, list(project.teams.items()), project.accept, project.host_kind
 
 
 @dataclass(frozen=True)

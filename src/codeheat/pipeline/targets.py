@@ -71,7 +71,7 @@ def choose_targets(job: Job, repository: Repository) -> Targets:
     stored = _stored_days(job, repository, stamps, wanted, snapshots)
     past = _lost(store, snapshots, repository, tip) | {day: wanted[day] for day in wanted.keys() - stored}
     shallow = _SHALLOW if options.history and repository.boundary() else None
-    mistakes = read_rule_files(repository, pinned or tip, job.project.source).warning
+    mistakes = read_rule_files(repository, pinned or tip, job.project.host_kind).warning
     warning = " ".join(filter(None, (None if options.at else note, shallow, mistakes))) or None
     return Targets(
         stamps,

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 from codeheat.config.dates import today
-from codeheat.config.links import Site, site_of
+from codeheat.forges.links import Site, site_of
 from codeheat.queries import past
 from codeheat.queries.changes import joins_as_written
 from codeheat.queries.changes_pairs import pair_units
@@ -132,7 +132,7 @@ def review(
             connection,
             folder,
             periods,
-            {name: site_of(row["source"]) for name, row in covered.items()},
+            {name: site_of(row) for name, row in covered.items()},
         )
     rows: list[Row] = [
         {"group": name, "by": by, "since": since, "until": until} | group.row()

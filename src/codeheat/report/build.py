@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from codeheat.config.links import site_of
 from codeheat.errors import UsageError
+from codeheat.forges.links import site_of
 from codeheat.queries.database import VIEWS, Connection, connect, fetch
 from codeheat.ranking import HEAT_FORMULA, HEAT_IN_WORDS
 from codeheat.report import changes, page, projects, reviews, units
@@ -63,7 +63,7 @@ def _gather(
     db: Connection, folder: DataFolder, tables: DataFolder, mask: Mask, kept: Cache
 ) -> dict[str, bytes]:
     today = datetime.now(UTC).date()
-    stored = fetch(db, "SELECT project, source, as_of, unit_count FROM projects")
+    stored = fetch(db, "SELECT project, source, forge, web_url, as_of, unit_count FROM projects")
     if sum(row["unit_count"] or 0 for row in stored) < _UNITS_WORTH_THREADS:
         fetch(db, "SET threads = 1")
     count, newest = len(stored), max((row["as_of"] for row in stored if row["as_of"]), default=today)
@@ -79,7 +79,7 @@ def _gather(
         projects.folders(db, count),
         *changes.sections(periods, mask),
         picked,
-        histories(db, detailed, {row["project"]: site_of(row["source"]) for row in stored}, mask),
+        histories(db, detailed, {row["project"]: site_of(row) for row in stored}, mask),
         sources(db, detailed, count, mask, kept),
     ]
     reviewed, caveats = (

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from codeheat.config.links import Site
 from codeheat.exports.accept import accept_entries
 from codeheat.exports.text import markdown_code, place
+from codeheat.forges.links import Site
 from codeheat.queries.database import Connection, Row, stream
 from codeheat.queries.unit_details import STEPS, WHOM_TO_ASK_FIRST
 from codeheat.report.privacy import Mask

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from codeheat.config.links import site_of
+from codeheat.forges.links import site_of
 from codeheat.queries.database import Connection, Row, stream
 from codeheat.queries.hotspots import Filter, Top, top_groups
 from codeheat.queries.projects import Flag, project_rows
@@ -102,7 +102,7 @@ def projects(db: Connection, folder: DataFolder, mask: Mask) -> Section:
             | {"meaning": mask.text(without_paths(flag.meaning, row["source"], folder))[:_LONGEST_MESSAGE]}
             for flag in (*row["notes"], *_warnings(row, mask))
         ]
-        site = site_of(row["source"])
+        site = site_of(row)
         return {
             "name": row["project"],
             **{name: row[name] for name in _PROJECT_COLUMNS},

@@ -39,7 +39,7 @@ def name_after(plan: Plan) -> None:
     """Name the flow run after its projects, which only the plan knows when they come from a list."""
     context = FlowRunContext.get()
     assert context and context.flow_run
-    name = f"{plan.options.command} {_some(plan.names, _NAMED_PROJECTS, ', ')}"
+    name = f"{plan.options.command} {_some(plan.names or [*plan.listings.failures], _NAMED_PROJECTS, ', ')}"
     get_client(sync_client=True).set_flow_run_name(context.flow_run.id, name)
     context.flow_run.name = name
 
@@ -61,7 +61,7 @@ def conclude_project(outcome: Outcome) -> State[list[Outcome]]:
     if outcome.warning:
         get_run_logger().warning(one_line(outcome.warning))
     work = f"{counted(outcome.snapshots_written, 'snapshot')}, {counted(outcome.files_parsed, 'file')} parsed"
-    return _state(one_line(outcome.error or work), [outcome])
+    return _state(one_line(outcome.error or work), [outcome], has_failed=outcome.status == "failed")
 
 
 def outcome_of(future: PrefectFuture[Any], job: Job, run_id: str) -> Outcome:
@@ -85,17 +85,18 @@ def give_up(job: Job, run_id: str, cause: str) -> Outcome:
 
 
 def conclude(plan: Plan, outcomes: list[Outcome]) -> State[list[Outcome]]:
-    """Publish the run's artifact, and give its final state: failed if any project failed."""
+    """Publish the run's artifact, and give its final state: failed if any project or listing failed."""
     summary = summarise(plan, outcomes)
     create_markdown_artifact(
         as_markdown(summary), f"codeheat-{plan.options.command}", "Hot spots and failures"
     )
-    failures = [one_line(f"{outcome.project}: {outcome.error}") for outcome in summary.failures]
-    return _state(f"{headline(summary)} {_some(failures, _NAMED_FAILURES, ' ')}".strip(), outcomes)
+    failures = [one_line(f"{name}: {cause}") for name, cause in summary.failures]
+    message = f"{headline(summary)} {_some(failures, _NAMED_FAILURES, ' ')}".strip()
+    return _state(message, outcomes, has_failed=bool(failures))
 
 
-def _state(message: str, outcomes: list[Outcome]) -> State[Any]:
-    if any(outcome.status == "failed" for outcome in outcomes):
+def _state(message: str, outcomes: list[Outcome], *, has_failed: bool) -> State[Any]:
+    if has_failed:
         return Failed(message=message, data=ProjectsFailed(message, outcomes))
     return Completed(message=message, data=outcomes)
 

@@ -40,8 +40,10 @@ class Summary:
         return any(outcome.ranking is not None for outcome in self.outcomes)
 
     @property
-    def failures(self) -> list[Outcome]:
-        return [outcome for outcome in self.outcomes if outcome.status == "failed"]
+    def failures(self) -> list[tuple[str, str]]:
+        """The listings and then the projects that failed, each with the cause."""
+        projects = ((each.project, each.error or "") for each in self.outcomes if each.status == "failed")
+        return [*self.plan.listings.failures.items(), *projects]
 
 
 def summarise(plan: Plan, outcomes: Sequence[Outcome]) -> Summary:
@@ -89,22 +91,24 @@ def _warnings(plan: Plan, outcomes: Sequence[Outcome]) -> Iterator[tuple[str, st
 
 
 def headline(summary: Summary) -> str:
-    outcomes, failed = summary.outcomes, len(summary.failures)
+    outcomes, unlisted = summary.outcomes, len(summary.plan.listings.failures)
+    failed = len(summary.failures) - unlisted
     projects = counted(len(outcomes), "project")
     done = f"{len(outcomes) - failed:,} of {projects}" if failed else projects
     written = counted(sum(outcome.snapshots_written for outcome in outcomes), "snapshot")
     parsed = counted(sum(outcome.files_parsed for outcome in outcomes), "file version")
     work = f"{written} written, {parsed} parsed"
     verb = "Backfilled" if summary.plan.options.command == "backfill" else "Analysed"
-    return f"{verb} {done}: {work}." + (f" {failed:,} failed." if failed else "")
+    text = f"{verb} {done}: {work}." + (f" {failed:,} failed." if failed else "")
+    pruning = ", so nothing was pruned" if summary.plan.prune else ""
+    return text + (f" {counted(unlisted, 'listing')} failed{pruning}." if unlisted else "")
 
 
 def as_markdown(summary: Summary) -> str:
     """Every text from a repository stands in a code span, and in a list: a table's cell could be ended by it."""
-    failures = [(outcome.project, outcome.error or "") for outcome in summary.failures]
     units = list(enumerate(summary.hotspots, 1))
     sections = {
-        "Failures": _listed(failures),
+        "Failures": _listed(summary.failures),
         "Top hot spots": [_hotspot(number, row) for number, row in units if row["is_hot"]],
         "Next in rank": [_hotspot(number, row) for number, row in units if not row["is_hot"]],
         "Warnings": _listed(summary.warnings),

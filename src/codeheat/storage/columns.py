@@ -190,7 +190,7 @@ TABLES: dict[str, Table] = {
             _PROJECT,
             _SOURCE,
             Column("ref", "text", "The branch or tag that is followed. Null for the default branch."),
-            Column("tags", "texts", "The tags from the list."),
+            Column("tags", "texts", "The tags from the list, and its topics on the host."),
             Column("list_file", "text", "The list that named it; a relative path starts at the data folder."),
             _STATUS,
             Column("is_stale", "bool", "The latest `run` failed, so the figures are from an earlier one."),
@@ -201,6 +201,11 @@ TABLES: dict[str, Table] = {
             Column("last_error", "text", "Why it failed. It stays after a later success."),
             _WARNING,
             *_FIGURES,
+            Column(
+                "forge", "text", "What its host runs: `github`, `gitlab` or `gitea`. Null if that is unknown."
+            ),
+            Column("forge_id", "text", "Its id on the host, which outlasts a rename. Null without an `org`."),
+            Column("web_url", "text", "Its page, as the host lists it. Null without an `org`."),
         ),
     ),
     "snapshots": Table("a project on a day", (_PROJECT, _SOURCE, *_FIGURES)),
@@ -296,7 +301,11 @@ TABLES: dict[str, Table] = {
             Column("own_file_blob", "text", "Its id in git."),
             Column("codeowners", "text", "The same for the CODEOWNERS file that counts."),
             Column("codeowners_blob", "text", "Its id in git."),
-            Column("codeowners_dialect", "text", "`github` or `gitlab`. Null where only its text can tell."),
+            Column(
+                "codeowners_dialect",
+                "text",
+                "`github`, `gitlab` or `gitea`. Null where only its text can tell.",
+            ),
         ),
     ),
     "coupling": Table(

@@ -15,6 +15,7 @@ from typing import Self
 
 import msgspec
 
+from codeheat.config.sources import Forge
 from codeheat.stop import Stop
 from codeheat.storage import parquet
 from codeheat.storage.folder import DataFolder, project_key
@@ -35,12 +36,22 @@ class StoredProject:
     list_file: str | None
     commit: str | None
     place: str | None = None
+    forge: Forge | None = None
+    forge_id: str | None = None
+    web_url: str | None = None
 
     @classmethod
     def of(cls, state: Record) -> Self:
         tags = tuple(state["tags"] or ())
+        host = {column: state[column] for column in ("forge", "forge_id", "web_url")}
         return cls(
-            state["project"], state["source"], state["ref"], tags, state.get("list_file"), state["commit_sha"]
+            state["project"],
+            state["source"],
+            state["ref"],
+            tags,
+            state["list_file"],
+            state["commit_sha"],
+            **host,
         )
 
     @property
@@ -59,6 +70,11 @@ class _Note:
 def pruned_projects(folder: DataFolder) -> list[StoredProject]:
     """Of several with one name, the last to be pruned comes first."""
     return [note.project for note in reversed(_notes(folder))]
+
+
+def pruned_as(folder: DataFolder, name: str) -> list[StoredProject]:
+    """Those of one name, the last to be pruned first."""
+    return [note.project for note in reversed(_notes(folder, f"{project_key(name)}-*"))]
 
 
 def set_aside(folder: DataFolder, name: str, today: date) -> None:
@@ -141,8 +157,8 @@ def _aside(folder: DataFolder, project: StoredProject) -> DataFolder:
     return DataFolder(folder.root / "pruned" / project.place)
 
 
-def _notes(folder: DataFolder) -> list[_Note]:
-    notes = (_read_note(DataFolder(path)) for path in sorted(folder.root.glob("pruned/*/")))
+def _notes(folder: DataFolder, places: str = "*") -> list[_Note]:
+    notes = (_read_note(DataFolder(path)) for path in sorted(folder.root.glob(f"pruned/{places}/")))
     return [note for note in notes if note]
 
 

@@ -46,9 +46,16 @@ def repair(folder: DataFolder, stop: Stop | None = None, *, everything: bool = F
 
 def repair_project(store: ProjectStore) -> None:
     """Check all of one project's files. Hold its lock."""
-    folder, key = store.folder, project_key(store.project)
-    states = [state for state in known_states(folder) if state["project"] == store.project]
-    files = (path for path in folder.stored_files() if folder.key_of(path) == key)
+    folder = store.folder
+    states = _rows(store.path("projects")) or [
+        s for s in known_states(folder) if s["project"] == store.project
+    ]
+    files = (
+        file
+        for path in store.paths()
+        for file in (path, *path.glob("*.parquet"))
+        if file.suffix == ".parquet"
+    )
     set_aside_damaged(folder, filter(parquet.is_damaged, files))
     for state in states:
         restore_state(folder, state)

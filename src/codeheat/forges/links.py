@@ -1,7 +1,8 @@
 """Where a project's code can be read on the web."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
 from codeheat.config.sources import Forge, forge_of, locate
@@ -21,19 +22,21 @@ class Site(NamedTuple):
         return f"{self._pages}/commit/{commit}"
 
     def file(self, commit: str, path: str, line: int | None = None) -> str:
-        return f"{self._pages}/blob/{commit}/{quote(path)}{f'#L{line}' if line else ''}"
+        view = "src/commit" if self.forge == "gitea" else "blob"
+        return f"{self._pages}/{view}/{commit}/{quote(path)}{f'#L{line}' if line else ''}"
 
     @property
     def _pages(self) -> str:
         return f"{self.url}/-" if self.forge == "gitlab" else self.url
 
 
-def site_of(source: str) -> Site | None:
-    """None for a local source, and for a host whose name doesn't tell that it runs GitHub or GitLab."""
-    host, path = locate(source)
+def site_of(project: Mapping[str, Any]) -> Site | None:
+    """Of a row of `projects`. None for a local source, and for a host of unknown kind."""
+    source = project["web_url"] or project["source"]
+    forge = project["forge"] or forge_of(source)
+    host, path = locate(source, forge)
     if alias := _SSH_NAME.fullmatch(host):
         host = alias[1]
-    forge = forge_of(source)
     if forge is None or not path or not _HOST.fullmatch(host):
         return None
     if source.startswith(("http://", "https://")):

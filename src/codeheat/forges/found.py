@@ -1,0 +1,46 @@
+"""What a listing gives, and the last good listing of each group, which stands in for one that fails."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from codeheat.config.group import Group
+from codeheat.storage.folder import DataFolder, project_key
+
+
+@dataclass(frozen=True)
+class Found:
+    """A repository. `path` starts below the group, whose own path on its host is `owner`."""
+
+    owner: str
+    path: str
+    source: str
+    forge_id: str | None = None
+    """The same through any rename, and never that of another repository."""
+    web_url: str | None = None
+    other_sources: tuple[str, ...] = ()
+    """Addresses by which the list may name it."""
+    topics: tuple[str, ...] = ()
+    is_archived: bool = False
+    is_fork: bool = False
+    has_code: bool = True
+    """False if it is empty, disabled or about to be deleted."""
+
+
+def remembered(folder: DataFolder, group: Group) -> list[Found] | None:
+    """None if the group has never been listed."""
+    try:
+        return msgspec.json.decode(_file(folder, group.key).read_bytes(), type=list[Found])
+    except (OSError, ValueError):
+        return None
+
+
+def remember(folder: DataFolder, key: str, listing: Sequence[Found]) -> None:
+    """Hold the portfolio's lock."""
+    folder.write_text(_file(folder, key), msgspec.json.encode(listing).decode())
+
+
+def _file(folder: DataFolder, key: str) -> Path:
+    return folder.states / "listings" / f"{project_key(key)}.json"
