@@ -69,9 +69,34 @@ pay/api/
             },
             [],
         ),
+        (
+            "\n".join(
+                [
+                    r"!docs/.* @shop/code  # All but the docs.",
+                    r"pay/(api|db)/[^/]*\\.go @shop/pay @ann",
+                    r"my\ files/\#1 @ann",
+                    "(a+)+b @slow",
+                    "pay/(open @bob",
+                    "*.md @shop/docs",
+                    "/tools/ @shop/tools",
+                ]
+            ),
+            "gitea",
+            {
+                "pay/api/a.go": "@shop/pay",
+                "pay/api/v2/a.go": "@shop/code",
+                "pay/api/ago": "@shop/code",
+                "my files/#1": "@ann",
+                "a" * 100: "@shop/code",
+                "docs/conf.py": None,
+                "docs/a.md": "@shop/docs",
+                "tools/a/b.py": "@shop/tools",
+            },
+            [5],
+        ),
     ],
 )
-def test_both_dialects_of_codeowners(text, forge, owners, bad_lines):
+def test_the_dialects_of_codeowners(text, forge, owners, bad_lines):
     codeowners = CodeOwners("CODEOWNERS", text, forge)
     assert {path: codeowners.owner(path) for path in owners} == owners
     assert [said.partition(":")[0] for said in codeowners.mistakes] == [
@@ -87,6 +112,8 @@ def test_both_dialects_of_codeowners(text, forge, owners, bad_lines):
         ("docs/CODEOWNERS .gitlab-ci.yml", None, ("docs/CODEOWNERS", "gitlab")),
         ("docs/CODEOWNERS CODEOWNERS", None, ("CODEOWNERS", None)),
         (".gitlab/CODEOWNERS", "github", (".gitlab/CODEOWNERS", "gitlab")),
+        (".github/CODEOWNERS .gitea/CODEOWNERS", "gitea", (".gitea/CODEOWNERS", "gitea")),
+        (".github/CODEOWNERS", "gitea", (".github/CODEOWNERS", "github")),
         (".gitlab-ci.yml", None, None),
     ],
 )

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from support.repos import ISOLATED
 
 
-class _Handler(BaseHTTPRequestHandler):
+class GitHandler(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
         encoded = self.headers.get("Authorization", "").removeprefix("Basic ")
@@ -63,7 +63,7 @@ def git_server(root, token=None, redirect=None, outages=0):
 
     `token` is the password of any user, or `USER:PASSWORD`.
     """
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), GitHandler) as server:
         server.root, server.token, server.redirect, server.outages = root, token, redirect, outages
         server.offered, server.url = [], f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()

@@ -1,1 +1,1 @@
-"""GitHub, GitLab and Gitea: the repositories that they list, and links to their pages. Also the repositories of a folder."""
+"""The repositories of an organisation on GitHub, GitLab or Gitea, or of a folder; and links to their pages."""

@@ -26,7 +26,7 @@ def with_predecessors(
     listed: Iterable[Found],
     is_listed: Callable[[StoredProject], bool],
 ) -> tuple[tuple[Job, ...], tuple[Move, ...]]:
-    """Offer each new project the results that nothing claims: those of its repository, else those that left its list."""
+    """Offer each new project the results that nothing claims: those of its repository, else of its list."""
     moves = _moves(jobs, stored, listed)
     moved = dict(moves)
     stored = [moved.get(project, project) for project in stored]

@@ -1,0 +1,109 @@
+"""Results follow a repository of an organisation, whatever becomes of its name."""
+
+import shutil
+
+import pytest
+
+from codeheat.pipeline.preview import fates, to_prune
+from support.pipeline import execute, rows
+from support.repos import Repo, function
+
+
+@pytest.fixture
+def night(github, planned, repo, data, tmp_path):
+    """Runs the next day, with no clone or cache. `acme/shop` and `acme/depot` have a snapshot of day 1."""
+    days = iter(range(1, 10))
+
+    def run(*entries, **options):
+        for name in ("clones", "cache"):
+            shutil.rmtree(data / name, ignore_errors=True)
+        plan = planned(github.acme, *entries, history=False, **options)
+        outcomes = execute(plan, f"2024-06-0{next(days)}", tables_only=True)
+        assert {outcome.error for outcome in outcomes.values()} == {None}
+        return plan
+
+    repo.commit({"a.py": function("price")})
+    depot = Repo(tmp_path / "depot")
+    depot.commit({"a.py": function("count") + function("ship")})
+    github.add("acme/shop", repo, topics=["pay"])
+    github.add("acme/depot", depot)
+    run()
+    return run
+
+
+def stories(data):
+    """Each project's days, with the number of its units: 1 in `shop`, and 2 in `depot`."""
+    found = {}
+    for name, day, units in rows(data, "snapshots", "project", "as_of", "unit_count"):
+        found.setdefault(name.removeprefix("acme/"), {})[day.day] = units
+    return found
+
+
+def test_two_repositories_swap_their_names(night, github, data, planned):
+    for old, new in (("shop", "x"), ("depot", "shop"), ("x", "depot")):
+        github.rename(f"acme/{old}", f"acme/{new}")
+    plan = planned(github.acme, prune=True)
+    assert [fate for _, fate in fates(plan)] == [
+        f"It would take over the results of acme/{n}." for n in ("shop", "depot")
+    ]
+    assert to_prune(plan) == []
+    night(prune=True)
+    assert stories(data) == {"depot": {1: 1, 2: 1}, "shop": {1: 2, 2: 2}}
+    assert not list(data.glob("pruned/*"))
+
+
+def test_a_fork_takes_nothing_though_it_takes_the_name(night, github, repo, data):
+    github.rename("acme/shop", "acme/till")
+    github.add("acme/shop", repo)
+    repo.git("commit", "-q", "--amend", "-m", "Rewritten")
+    repo.git("push", "-q", "--force", str(github.root / "acme/till.git"), "main")
+    night()
+    assert stories(data) == {"depot": {1: 2, 2: 2}, "shop": {2: 1}, "till": {1: 1, 2: 1}}
+
+
+def test_a_fork_takes_nothing_from_a_deleted_repository(night, github, repo, data):
+    github.delete("acme/shop")
+    github.add("acme/fork", repo)
+    night()
+    assert stories(data) == {"depot": {1: 2, 2: 2}, "shop": {1: 1}, "fork": {2: 1}}
+
+
+def test_a_repository_that_is_made_anew_keeps_the_results_of_its_own_history(night, github, repo, data):
+    for name in ("acme/shop", "acme/depot"):
+        github.delete(name)
+        github.add(name, repo)
+    night()
+    assert stories(data) == {"shop": {1: 1, 2: 1}, "depot": {2: 1}, "depot~1": {1: 2}}
+
+
+def test_an_archived_repository_makes_room_and_is_pruned_only_on_request(night, github, repo, data):
+    github.rename("acme/shop", "acme/old")
+    github.repositories["acme/old"]["archived"] = True
+    github.add("acme/shop", repo)
+    night()
+    assert stories(data) == {"depot": {1: 2, 2: 2}, "old": {1: 1}, "shop": {2: 1}}
+    night(prune=True)
+    assert "old" not in stories(data)
+    github.rename("acme/old", "acme/back")
+    github.repositories["acme/back"]["archived"] = False
+    night()
+    assert stories(data)["back"] == {1: 1, 4: 1}
+
+
+def test_an_own_entry_follows_a_rename(night, github, planned):
+    github.rename("acme/shop", "acme/till")
+    plan = planned(github.acme, {"source": f"{github.url}/acme/shop", "team": "pay"})
+    assert {job.project.name: job.project.team for job in plan.jobs} == {
+        "acme/till": "pay",
+        "acme/depot": None,
+    }
+
+
+@pytest.mark.parametrize("answer", [(401, {}, {}), (200, {}, [])])
+def test_the_last_listing_stands_in_for_one_that_fails(night, github, data, answer):
+    github.delete("acme/depot")
+    night()
+    github.interfere = lambda number: answer
+    assert night(prune=True).listings.failures
+    assert stories(data) == {"shop": {1: 1, 2: 1, 3: 1}, "depot": {1: 2}}
+    assert rows(data, "projects", "project", "tags") == [("acme/depot", []), ("acme/shop", ["pay"])]
