@@ -1,5 +1,7 @@
 """The tasks of a run or a backfill, which differ only in their plans."""
 
+from typing import cast
+
 from prefect import State
 from prefect.utilities.annotations import quote
 
@@ -14,7 +16,7 @@ def carry_out(plan: Plan, workers: int | None, dask: str | None) -> State[list[O
     name_after(plan)
     with notes_logged():
         with executor(workers, dask) as for_each:
-            prepare(quote(plan))
+            prepare(cast(Plan, quote(plan)))
             cooled = cool(quote(find_unchanged(quote(plan.jobs))))
             outcomes = plan.in_order([*cooled, *for_each(measure, plan.without(cooled))])
         compare(plan.options, plan.keep)

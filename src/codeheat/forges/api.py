@@ -63,7 +63,8 @@ class Api:
 
     def pages(self, first: str, shape: type[list[T]]) -> list[list[T]]:
         pages: list[list[T]] = []
-        asked, count = set(), 0
+        asked: set[httpx.URL] = set()
+        count = 0
         url: httpx.URL | None = httpx.URL(first)
         while url:
             if url in asked or len(asked) == _MOST_PAGES:

@@ -55,8 +55,14 @@ class _GitLabProject(msgspec.Struct):
 
     def as_repository(self) -> _Repository:
         return _Repository(
-            *(self.path_with_namespace, self.id, self.created_at),
-            *(self.http_url_to_repo, self.ssh_url_to_repo, self.web_url, self.topics, self.archived),
+            full_name=self.path_with_namespace,
+            id=self.id,
+            created_at=self.created_at,
+            clone_url=self.http_url_to_repo,
+            ssh_url=self.ssh_url_to_repo,
+            html_url=self.web_url,
+            topics=self.topics,
+            archived=self.archived,
             fork=self.forked_from_project is not None,
             empty=self.empty_repo,
             disabled=self.repository_access_level == "disabled" or bool(self.marked_for_deletion_on),
