@@ -1,4 +1,4 @@
-"""The report in Chromium. Every test also fails on a console error or a request."""
+"""The report in Chromium, and once in Firefox. Every test also fails on a console error or a request."""
 
 import json
 import shutil
@@ -8,17 +8,30 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from codeheat.ranking import HEAT_FORMULA
-from codeheat.report import units
+from codeheat.report import histories, section, units
 from codeheat.report.build import write_report
 from codeheat.storage.folder import DataFolder
-from support.pipeline import backfill, rows, run
-from support.reports import TODAY, Reader, all_text, chromium, embedded, hosted_at, portfolio, script
+from support.pipeline import backfill, rows, run, write_list
+from support.reports import (
+    TODAY,
+    Reader,
+    all_text,
+    chromium,
+    embedded,
+    firefox,
+    firefox_errors,
+    hosted_at,
+    portfolio,
+    script,
+)
 from support.repos import Repo, function
 from support.terminal import answer, codeheat
 
 VIEWS = ("overview", "units", "changes", "projects", "about", "project?name=shop")
 SINCE = {"week": "2024-06-23", "month": "2024-05-30", "quarter": "2024-03-30", "year": "2023-06-30"}
 WIDE, PHONE = {"width": 1280, "height": 900}, {"width": 360, "height": 700}
+LOW = {"width": 1280, "height": 200}
+"""No chart is in sight, so the library, which is slow to start, is not asked for."""
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +72,10 @@ def percent(share):
     return "–" if share is None else f"{share:.0%}"
 
 
+def rounded(figures):
+    return pytest.approx(list(figures), abs=0.05, rel=0.005)
+
+
 def test_the_first_screen_has_the_hottest_units_and_what_got_worse(reader, report, shops):
     reader.open(report)
     ranked = sorted(rows(shops, "hotspots"), key=lambda unit: unit["rank"])
@@ -66,8 +83,7 @@ def test_the_first_screen_has_the_hottest_units_and_what_got_worse(reader, repor
     assert 0 < len(hot) < len(ranked) and f"{len(hot)} hot" in reader.text(".facts")
     assert reader.texts(".ranking .name") == [unit["qualified_name"] for unit in hot]
     assert [why.lower() for why in reader.texts(".ranking .why")] == [unit["why"].lower() for unit in hot]
-    figures = [str(unit[name]) for unit in hot for name in ("difficulty", "days_last_year")]
-    assert reader.texts(".ranking .amount b") == figures
+    assert list(map(float, reader.texts(".ranking .meter"))) == rounded(unit["heat"] for unit in hot)
     worse = reader.card("New or worse since 30 May 2024")
     assert "1 new · 1 worse · 1 better · 1 gone" in worse
     assert "Difficulty 17.0 → 19.4" in worse
@@ -85,9 +101,9 @@ def test_the_figures_are_those_of_the_commands(reader, report, shops):
         ("Lines", "loc"),
     ):
         assert reader.column(title) == [str(unit[name]) for unit in top]
-    assert list(map(float, reader.column("Heat"))) == pytest.approx(
-        [unit["heat"] for unit in top], abs=0.05, rel=0.005
-    )
+    assert list(map(float, reader.column("Heat"))) == rounded(unit["heat"] for unit in top)
+    moved = [text.replace("−", "-") for text in reader.column("Change in difficulty in the last year")]
+    assert list(map(float, moved)) == [unit["difficulty_change"] for unit in top]
 
     for view, options, key in (
         ("projects?sort=name", (), "project"),
@@ -100,15 +116,14 @@ def test_the_figures_are_those_of_the_commands(reader, report, shops):
             assert reader.texts(f"[data-label^='{title}'] b") == [percent(row[name]) for row in stated]
         for title, name in (("Hot units", "hot_count"), ("Units", "unit_count")):
             assert reader.column(title) == ["–" if row[name] is None else str(row[name]) for row in stated]
+    assert reader.texts("[data-label^='Hard code'] .place") == ["=1st", "", "=1st"]
     flags = sorted(flag for flags in answer(shops, "status", key="flags") for flag in flags)
     assert sorted(reader.open(report, "projects").texts("tbody .flag")) == flags and "failed" in flags
 
     folders = answer(shops, "top", "--group", "folder", "--project", "shop")
     reader.open(report, "project?name=shop")
     assert reader.column("Folder") == [f"{row['path']}/".replace("./", "(top folder)") for row in folders]
-    assert list(map(float, reader.column("Heat of"))) == pytest.approx(
-        [row["hot_heat"] for row in folders], abs=0.05, rel=0.005
-    )
+    assert list(map(float, reader.column("Heat of"))) == rounded(row["hot_heat"] for row in folders)
 
 
 @pytest.mark.parametrize("period", SINCE)
@@ -120,6 +135,11 @@ def test_each_period_has_the_changes_of_the_command(reader, report, shops, perio
         assert sorted(shown) == sorted((row["change"], row["qualified_name"]) for row in stated) != []
         assert reader.text(".choice button") == f"All {len(stated)}"
     assert f"period={period}" in reader.click("Overview").page.url
+
+
+def test_a_quiet_period_leads_to_a_longer_one(reader, report):
+    assert "No hard unit is gone." in reader.open(report, "changes?kind=gone&period=week").text()
+    assert reader.click("1 in the last month").texts("tbody .name") == ["old"]
 
 
 def test_a_team_has_its_hot_units_and_its_review(reader, report, shops):
@@ -137,7 +157,7 @@ def test_filters_combine_and_the_back_button_undoes_them(reader, report):
     assert reader.texts("tbody .name") == ["render", "twin"]
     assert reader.choose("Language", "Python").texts("tbody .name") == ["twin"]
     assert "No unit is both hard" in reader.click("Overview").card("Nothing is hot")
-    assert "No embedded unit matches" in reader.choose("Project", "shop").text()
+    assert "No unit matches" in reader.choose("Project", "shop").text()
     for _ in range(3):
         reader.page.go_back()
     assert reader.settle().texts("tbody .name") == ["render", "twin"]
@@ -165,7 +185,7 @@ def test_projects_and_their_groups_stand_side_by_side(reader, report, shops):
     reader.open(report, "projects")
     assert reader.column("Hard code") == [f"{shares[TODAY]:.0%}1st", "0%2nd", "–"]
     trend = f"{100 * (shares[TODAY] - shares['2024-06-01']):+.1f}".replace("-", "−")
-    assert reader.column("Trend since 30 May 2024") == [trend, "0.0", ""]
+    assert reader.column("Trend of hard code since 30 May 2024, %") == [trend, "0.0", ""]
     assert reader.click("Year", "button").column("Trend") == ["", "", ""]
     assert reader.open(report, "projects?group=tag").texts(".group .lead b") == ["retail", "web", "No tag"]
     assert reader.column("Trend")[0] == trend and reader.texts(".chart + .legend span")[0].startswith(
@@ -177,23 +197,55 @@ def test_projects_and_their_groups_stand_side_by_side(reader, report, shops):
     assert reader.texts("tr:not(.group) [data-label='Units']") == ["1"]
 
 
-def test_a_trend_is_of_edits_alone_and_ties_share_a_place(reader, tmp_path, data):
-    hard = function("hard", 20)
-    repos = {name: Repo(tmp_path / name) for name in ("a", "b", "vendoring", "young")}
+@pytest.fixture(scope="module")
+def eleven(browser, tmp_path_factory):
+    """Nine have a hot unit. `pinned` was run with --at, and `recent` twice without history, two days apart."""
+    root, hard = tmp_path_factory.mktemp("eleven"), function("hard", 20)
+    data = root / "data"
+    repos = {name: Repo(root / name) for name in ("a", "b", "pinned", "recent", "vendoring", "young")}
     repos["a"].commit({"a.py": hard + function("easy", 10)})
     repos["b"].commit({"a.py": function("hard", 40) + function("easy", 10) + function("other", 9)})
     repos["vendoring"].commit({"theirs/a.py": hard, "b.py": function("easy")})
     repos["vendoring"].commit({".gitattributes": "theirs/** linguist-vendored"}, date="2024-06-20")
     repos["young"].commit({"a.py": hard}, date="2024-06-28")
-    backfill(data, repos["vendoring"], since="2024-06", until="2024-06")
-    run(data, *repos.values(), today=TODAY)
-    reader.open(data / "report/index.html", "projects?sort=name")
-    assert len(set(rows(data, "projects", "hard_share"))) == 4
-    assert reader.column("Hard code") == ["66%=2nd", "66%=2nd", "0%4th", "100%1st"]
-    assert reader.column("Trend") == ["0.0", "0.0", "0.0scope changed", ""]
-    assert "no change in the code alone: scope changed" in reader.click("vendoring").card("Trends")
-    reader.open(reader.report).click("One per project", "button")
-    assert len(reader.texts(".ranking li")) == 3 and "1 other project has no" in reader.card("Hottest")
+    pinned, recent = repos.pop("pinned"), repos.pop("recent")
+    pinned.commit({"a.py": hard + function("tidied", 30)})
+    pinned.commit({"a.py": hard + function("tidied", 1)}, date="2024-06-05")
+    run(data, pinned, at="2024-06-10", today=TODAY, tables_only=True)
+    for day, decisions in (("2024-06-28", 20), (TODAY, 1)):
+        recent.commit({"a.py": function("f", decisions)}, date=day)
+        run(data, recent, history=False, today=day, tables_only=True)
+    backfill(data, repos["vendoring"], since="2024-06", until="2024-06", tables_only=True)
+    entries = [{"source": str(repo), "name": name, "tags": ["whole"]} for name, repo in repos.items()]
+    copies = [{"source": str(repos["young"]), "name": f"young{n}"} for n in range(5)]
+    run(data, repos=write_list(root / "repos.yaml", *entries, *copies), today=TODAY)
+    return data / "report/index.html"
+
+
+def test_a_trend_is_of_edits_alone_and_blank_where_the_period_is_not_covered(reader, eleven):
+    reader.page.set_viewport_size(LOW)
+    reader.open(eleven, "projects?sort=name")
+    trends = dict(zip(reader.texts("tbody .project"), reader.column("Trend"), strict=True))
+    assert (trends["a"], trends["vendoring"]) == ("0.0", "0.0scope changed")
+    assert (trends["pinned"], trends["recent"], trends["young"]) == ("", "", "")
+    assert "at a cross, where scope changed" in reader.click("vendoring").card("Trends")
+    assert "a project joined" in reader.open(eleven, "projects?group=language").card("Trends")
+
+
+def test_figures_that_look_the_same_share_a_place(reader, eleven):
+    shares = {row["name"]: row["hard_share"] for row in embedded(eleven, "projects")}
+    reader.page.set_viewport_size(LOW)
+    shown = reader.open(eleven, "projects?sort=name&tag=whole").column("Hard code")
+    assert shares["a"] != shares["b"] and shown == ["66%=2nd", "66%=2nd", "0%4th", "100%1st"]
+
+
+def test_one_unit_per_project_accounts_for_every_project(reader, eleven):
+    reader.open(eleven).click("One per project", "button")
+    assert reader.texts(".ranking .name") == ["hard"] * 9
+    assert "2 other projects have no such unit" in reader.card("Hottest")
+    assert "The first 5 of the 9" in reader.card("Hot units by project")
+    assert "as of 30 Jun 2024, or earlier for 1 project" in reader.text(".facts")
+    assert reader.texts(".ranking .flag") == ["as of 2024-06-10"]
 
 
 def test_a_unit_shows_its_source_history_and_relatives(reader, report, shops):
@@ -248,7 +300,7 @@ def test_the_keyboard_is_enough(reader, report):
     assert reader.page.evaluate("document.activeElement.closest('main') !== null")
     reader.press("/", "r", "e")
     assert reader.texts("tbody .name") == ["refund", "render"]
-    reader.press("Tab", "Enter")
+    reader.press(*["Tab"] * len(reader.texts(".caution a")), "Tab", "Enter")
     assert reader.text(":focus") == "Rank"
     assert reader.texts("tbody .name") == ["render", "refund"]
     reader.press(*["Tab"] * len(reader.texts("th button")), "Enter")
@@ -277,15 +329,31 @@ def test_a_phone_is_wide_enough(reader, report):
 def test_every_view_is_accessible(reader, report, theme):
     reader.page.emulate_media(color_scheme=theme)
     axe, found = Axe(), {}
+    # The themes differ in nothing but colours.
+    options = {"resultTypes": ["violations"]} | (
+        {"runOnly": ["color-contrast", "link-in-text-block"]} if theme == "dark" else {}
+    )
     reader.open(report).page.evaluate(axe.axe_script)
     for view in every_view(report):
-        rules = reader.open(report, view).page.evaluate("axe.run({resultTypes: ['violations']})")[
-            "violations"
-        ]
+        rules = reader.open(report, view).page.evaluate("given => axe.run(given)", options)["violations"]
         found |= {(view, rule["id"]): rule["nodes"][0]["html"] for rule in rules}
     assert found == {}
     red, *_ = reader.page.evaluate("getComputedStyle(document.body).color.match(/\\d+/g)")
     assert (int(red) > 128) == (theme == "dark")
+
+
+def test_every_view_opens_in_firefox(report, tmp_path):
+    with firefox(tmp_path) as browser:
+        browser.set_window_rect(width=1280, height=900)
+        drawn = 0
+        for view in every_view(report):
+            browser.navigate(f"{report.as_uri()}#{view}")
+            title = browser.find_element("css selector", f"body[data-shown='#{view}'] h1").text
+            assert "not in the report" not in title
+            for chart in browser.execute_script("return [...document.querySelectorAll('.chart')]"):
+                browser.execute_script("arguments[0].scrollIntoView()", [chart])
+                drawn += bool(chart.find_element("css selector", ".main-svg"))
+        assert drawn > 5 and firefox_errors(browser, report) == []
 
 
 def test_a_long_list_keeps_its_headers_and_the_readers_place(reader, repo, data):
@@ -369,15 +437,28 @@ def test_a_subset_says_where_it_stops_being_complete(reader, repo, data, monkeyp
     assert "not embedded" in reader.open(report, "units").click("g3").card("Source")
 
 
-def test_what_was_left_out_is_said(reader, shops, tmp_path):
+def test_what_was_left_out_is_said(reader, shops, tmp_path, monkeypatch):
+    monkeypatch.setattr(histories, "commits_a_unit", lambda _: 3)
     bare = write_report(DataFolder.at(shops), source=False, authors=False, target=tmp_path / "bare.html")
     reader.open(bare).click("checkout")
     assert "left out" in reader.card("Source")
     assert "Authors and subjects were left out" in reader.card("Commits")
+    assert "The latest 3 of 9." in reader.card("Commits") and len(reader.column("Landed")) == 3
+    assert answer(shops, *reader.text(".note .command").split()[1:], key="qualified_name") == ["checkout"]
+
+
+def test_the_sums_are_whole_where_no_list_has_room(reader, report, shops, tmp_path, monkeypatch):
+    monkeypatch.setattr(section, "BUDGET_BYTES", dict.fromkeys(section.BUDGET_BYTES, 0))
+    cut = write_report(DataFolder.at(shops), target=tmp_path / "cut.html")
+    reader.page.set_viewport_size(LOW)
+    whole = reader.open(report, "projects").texts("td")
+    assert reader.open(cut, "projects").texts("td") == whole != []
+    assert "These units are not embedded" in reader.click("shop").card("Top units")
 
 
 def visit_all(reader, data):
     """Each view's text, by view."""
+    reader.page.set_viewport_size(LOW)
     texts = {view: reader.open(data / "report" / "index.html", view).text() for view in VIEWS}
     for view, text in texts.items():
         assert not {"undefined", "NaN", "null", "false"} & set(text.replace("%", " ").split()), view
@@ -405,6 +486,9 @@ def test_an_easy_unit_and_one_at_rest_are_not_called_hot(reader, repo, data):
     for view in ("overview", "project?name=shop"):
         assert "Nothing is hot" in texts[view] and "Hottest" not in texts[view]
     assert reader.texts(".ranking .name") == ["settled"]
+    assert reader.text(".chart + .legend") == "Difficulty\n0\n45", (
+        "The worst of mild code is not the darkest."
+    )
     assert reader.open(reader.report, "units").texts(".state") == ["hard"]
 
 

@@ -1,4 +1,4 @@
-"""A small portfolio, the data inside a report, and Chromium with no network."""
+"""A small portfolio, the data inside a report, and browsers with no network."""
 
 import base64
 import gzip
@@ -96,13 +96,42 @@ def embedded(report, name):
     )
 
 
-@contextmanager
-def chromium():
-    """Skips the tests where there is no browser, except in CI."""
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+def _browser_path(*names):
+    """Skips the test where there is no such browser, except in CI."""
+    path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         give_up = pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip
-        give_up("The report's browser tests need `chromium` on PATH.")
+        give_up(f"The report's browser tests need `{names[0]}` on PATH.")
+    return path
+
+
+@contextmanager
+def firefox(folder):
+    """Mozilla's own driver, whose profile has updates and telemetry off. This one looks up no host, too."""
+    path = _browser_path("firefox-esr", "firefox")
+    from marionette_driver.marionette import Marionette
+
+    files = {"workspace": str(folder), "gecko_log": str(folder / "firefox.log")}
+    offline = {"network.dns.disabled": True}
+    browser = Marionette(app="fxdesktop", bin=path, port=0, headless=True, prefs=offline, **files)
+    try:
+        browser.start_session()
+        browser.timeout.implicit = 60
+        yield browser
+    finally:
+        browser.cleanup()
+
+
+def firefox_errors(browser, report):
+    """What the console has on the page: script errors and violations of its policy."""
+    with browser.using_context("chrome"):
+        messages = browser.execute_script("return Services.console.getMessageArray().map(String)")
+    return [text for text in messages if "JavaScript Error" in text and report.as_uri() in text]
+
+
+@contextmanager
+def chromium():
+    path = _browser_path("chromium", "chromium-browser", "google-chrome")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

@@ -42,7 +42,7 @@ const TERMS = [
           "A commit that changed a unit's code. Reformatting, moves, bots, ignored commits and sweeps over very many units don't count.",
         ],
         ["Days changed", "The days in the last year on which a unit was added or revised."],
-        ["Activity", "All such days, each counting less the older it is."],
+        ["Activity", "The days of all years on which it was, each counting less the older it is."],
         ["Hot", "A hard unit that was added or revised in the last year, and is not accepted."],
         ["Revisions in hard code", "The share of the last year's revisions that were in hard units."],
         ["Active author", "One who still commits to any of the projects, and is not listed as departed."],
@@ -61,16 +61,24 @@ const TERMS = [
     : []),
 ];
 
+const UNIT_COUNT = sum(GROUPS, (group) => group.unit_count);
+const IS_SUBSET = UNITS.length < UNIT_COUNT;
+
 export function embeddedSummary() {
-  const total = sum(GROUPS, (group) => group.unit_count);
-  if (UNITS.length >= total) return total ? "Every ranked unit is embedded." : "";
-  return `The top ${whole(UNITS.length)} of ${counted(total, "unit")} are embedded; the projects' figures cover them all.`;
+  if (!IS_SUBSET) return UNIT_COUNT ? "Every ranked unit is embedded." : "No unit is ranked.";
+  return `The top ${whole(UNITS.length)} of ${counted(UNIT_COUNT, "unit")} are embedded; the projects' figures cover them all.`;
 }
 
 export function aboutView() {
   const detailed = (count, isIn) => (isIn ? `For the top ${counted(count, "unit")}.` : "Left out.");
   const contents = [
-    ["Units", `${embeddedSummary()} The tops are taken overall, and in each project, language and team.`],
+    [
+      "Units",
+      [
+        embeddedSummary(),
+        IS_SUBSET && " The tops are taken overall, and in each project, language and team.",
+      ],
+    ],
     HAS_HEAT && ["Commits", `${detailed(META.history_count, true)} The latest ${META.max_commits} of each.`],
     ["Source", detailed(META.source_count, META.has_source)],
     HAS_HEAT && [

@@ -1,7 +1,7 @@
 // Hard units that are new, worse, better, gone or excluded in the period.
 
 import { CHANGE_COUNTS, CHANGES, HAS_CHANGES, HAS_HEAT } from "./data.js";
-import { h } from "./dom.js";
+import { h, lazyDetails } from "./dom.js";
 import { filteredProjects } from "./figures.js";
 import { filterNote, passing, searched, unitText } from "./filters.js";
 import { capitalised, counted, day, decimal, signed, tenths, whole } from "./format.js";
@@ -18,23 +18,21 @@ import {
   unitLink,
   whereabouts,
 } from "./parts.js";
-import { period, periodChoice } from "./period.js";
-import { listHref } from "./route.js";
+import { PERIODS, period, periodChoice } from "./period.js";
+import { address, listHref, route } from "./route.js";
 import { figureColumn, pagedTable, sorted, sorting } from "./table.js";
 
 const KINDS = ["new", "worse", "better", "gone", "excluded"];
 const TOP_CHANGES = 5;
 const TOP_NEW = 2;
+const MOST_CAVEATS = 5;
 const kindBadge = (change) => h(`span.kind.${change.change}`, change.change);
 
-/** Those of the period that pass the filters. */
-function inView(rows) {
-  const { name } = period();
-  return rows.filter((row) => row.period === name).filter(passing());
-}
+/** Those of a period that pass the filters. */
+const inView = (rows, { name } = period()) => rows.filter((row) => row.period === name).filter(passing());
 
 const ofKind = (rows, kind) => rows.filter(({ change }) => !kind || change === kind);
-const countOf = (kind) => sum(ofKind(inView(CHANGE_COUNTS), kind), (row) => row.count);
+const countOf = (kind, when) => sum(ofKind(inView(CHANGE_COUNTS, when), kind), (row) => row.count);
 
 function fromTo(before, after, shown = whole) {
   if (before == null || after == null || before === after) return shown(after ?? before);
@@ -46,17 +44,24 @@ const difficultyFromTo = (change) => fromTo(change.difficulty_before, change.dif
 /** What limits a comparison of these projects, a sentence for each cause. */
 export function caveats(sentences, projects) {
   const names = new Set(projects.map(({ name }) => name));
-  return Object.entries(sentences).map(([sentence, about]) => {
-    const affected = about.filter((name) => names.has(name));
+  const found = Object.entries(sentences)
+    .map(([sentence, about]) => [sentence, about.filter((name) => names.has(name))])
+    .filter(([, affected]) => affected.length > 0);
+  const note = ([sentence, affected]) => {
     const which = affected.length > 2 ? counted(affected.length, "project") : affected.join(" and ");
-    return affected.length > 0 && h("p.note.caveat", sentence, names.size > 1 && `: ${which}`, ".");
-  });
+    return h("p.note.caveat", sentence, names.size > 1 && `: ${which}`, ".");
+  };
+  const rest = found.slice(MOST_CAVEATS);
+  return [
+    found.slice(0, MOST_CAVEATS).map(note),
+    rest.length > 0 && lazyDetails(counted(rest.length, "more note"), () => rest.map(note)),
+  ];
 }
 
 /** The days from which these projects were compared. Without history they are those of snapshots. */
 function firstDays(projects) {
-  const since = new Map(period().compared);
-  return distinct(projects.map(({ name }) => since.get(name)));
+  const { compared } = period();
+  return distinct(projects.map(({ name }) => compared.get(name)));
 }
 
 /** Names no day from which nothing was compared. */
@@ -66,8 +71,17 @@ function withSince(title, projects) {
   return first ? `${title} since ${day(first)}` : title;
 }
 
-const noChanges = (what, projects) =>
-  nothing(firstDays(projects).length ? `No hard unit is ${what}.` : "No comparison could be made.");
+/** With a link to the shortest period that has changes of these kinds. */
+function noChanges(kinds, projects) {
+  const count = (when) => sum(kinds, (kind) => countOf(kind, when));
+  const longer = PERIODS.slice(PERIODS.indexOf(period()) + 1).find(count);
+  const href = longer && address(route.view, { ...route.params, period: longer.name });
+  const what = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(kinds);
+  return nothing(
+    firstDays(projects).length ? `No hard unit is ${what}. ` : "No comparison could be made. ",
+    longer && moreLink(href, `${whole(count(longer))} in the last ${longer.name}`),
+  );
+}
 
 /** Some places are kept for new units. */
 function topBadChanges(changes) {
@@ -80,7 +94,7 @@ export function worseCard() {
   if (!HAS_CHANGES) return null;
   const projects = filteredProjects();
   const changes = topBadChanges(inView(CHANGES));
-  const counts = KINDS.filter(countOf).map((kind) => `${whole(countOf(kind))} ${kind}`);
+  const counts = KINDS.filter((kind) => countOf(kind)).map((kind) => `${whole(countOf(kind))} ${kind}`);
   const item = (change) =>
     h(
       "li",
@@ -90,7 +104,7 @@ export function worseCard() {
   const none = () =>
     countOf("new") + countOf("worse")
       ? nothing("These changes are not embedded.")
-      : noChanges("new or worse", projects);
+      : noChanges(["new", "worse"], projects);
   return card(
     withSince("New or worse", projects),
     { note: counts.join(" · "), action: counts.length > 0 && moreLink(listHref("changes"), "All changes") },
@@ -155,8 +169,8 @@ export function changesView() {
   const changes = sorted(searched(embedded, unitText), order);
   const empty = () =>
     total
-      ? nothing("No embedded change matches.")
-      : noChanges(kind || "new, worse, better or gone", projects);
+      ? nothing(`No ${embedded.length < total ? "embedded " : ""}change matches.`)
+      : noChanges(kind ? [kind] : KINDS, projects);
   return [
     heading(
       withSince("Changes", projects),

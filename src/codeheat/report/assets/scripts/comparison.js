@@ -1,10 +1,10 @@
 // What the table of projects and that of teams share, and the same figures on the page of one of them.
 
-import { HAS_CHANGES } from "./data.js";
+import { HAS_CHANGES, PROJECTS } from "./data.js";
 import { h, joined } from "./dom.js";
-import { places } from "./figures.js";
+import { combined, places } from "./figures.js";
 import { day, ordinal, percent, points, whole } from "./format.js";
-import { riskBar, riskLegend, tile } from "./parts.js";
+import { card, riskBar, riskLegend, tile } from "./parts.js";
 import { period, periodChoice } from "./period.js";
 import { figureColumn } from "./table.js";
 
@@ -45,13 +45,13 @@ export function comparisonColumns(lead, rows) {
     share("hard_share", "Hard code, % of lines"),
     HAS_CHANGES && {
       key: "trend",
-      title: `Trend since ${day(period().since)}, points`,
+      title: `Trend of hard code since ${day(period().since)}, %\u00a0points`,
       value: (row) => row.trend?.change,
       cell: trendCell,
     },
     ...(rows.some((row) => row.total_heat != null)
       ? [
-          share("hard_revision_share", "Revisions in hard code, % of last year's"),
+          share("hard_revision_share", "Revisions in hard code, % of the last year's"),
           figureColumn("revisions_last_year", "Revisions in the last year"),
           figureColumn("hot_count", "Hot units"),
           figureColumn("total_heat", "Total heat"),
@@ -85,7 +85,7 @@ export function comparedTiles(row, all, unitsNote) {
     const which = place === 1 ? "highest" : place === count ? "lowest" : `${ordinal(place)} highest`;
     return (
       row[key] != null &&
-      tile(label, format(row[key]), place && `${isShared ? "joint " : ""}${which} of ${count}`)
+      tile(label, format(row[key]), place && `${isShared ? "joint " : ""}${which} of ${whole(count)}`)
     );
   };
   return h(
@@ -94,13 +94,35 @@ export function comparedTiles(row, all, unitsNote) {
     placed("Hard code, % of lines", "hard_share", percent),
     row.trend &&
       tile(
-        "Its trend, in points",
+        "Trend of hard code",
         points(row.trend.change),
-        joined([`since ${day(period().since)}`, ...row.trend.remarks], "; "),
+        joined([`% points since ${day(period().since)}`, ...row.trend.remarks], "; "),
       ),
     placed("Revisions in hard code", "hard_revision_share", percent),
     placed("Total heat", "total_heat", whole),
     placed("Revisions in the last year", "revisions_last_year", whole),
     tile("Units", whole(row.unit_count), unitsNote),
+  );
+}
+
+/** A project's or team's lines by band, against those of all projects. */
+export function profileCard(row) {
+  if (!row.unit_count) return null;
+  const everything = combined(PROJECTS);
+  const isPart = row.unit_count < everything.unit_count;
+  const profile = (title, key) =>
+    h(
+      "div.profile",
+      h("h3", title),
+      riskBar(row, key),
+      isPart && h("div.baseline", riskBar(everything, key)),
+      riskLegend(null, key, row),
+    );
+  const note = `Shares of the lines in units.${isPart ? " The thin bar is all projects together." : ""}`;
+  return card(
+    "Risk profile",
+    { note },
+    profile("By McCabe index", "mccabe_bands"),
+    profile("By unit size, in lines", "size_bands"),
   );
 }

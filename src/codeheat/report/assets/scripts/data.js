@@ -1,3 +1,8 @@
+// The data that the file holds, unpacked.
+
+import { capitalised } from "./format.js";
+import { distinct, largest, once } from "./lists.js";
+
 /** The bytes in an element that holds them as gzip in base64. */
 export function unpacked(element) {
   const text = atob(element.textContent);
@@ -5,9 +10,6 @@ export function unpacked(element) {
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
-
-import { capitalised } from "./format.js";
-import { distinct, once } from "./lists.js";
 
 const tableElements = [...document.querySelectorAll("[id^=data-]:not(#data-plotly)")];
 const JSON_BYTES = new Map(
@@ -39,18 +41,16 @@ function listsOf(name, list, columns) {
 export const META = readJson("meta");
 export const PROJECTS = records("projects");
 export const PROJECT_NAMED = new Map(PROJECTS.map((project) => [project.name, project]));
-const ofKnownProjects = (name) => records(name).filter((row) => PROJECT_NAMED.has(row.project));
 
 /** The units' sums for each project, language and team. */
-export const GROUPS = ofKnownProjects("groups");
-export const CHANGES = ofKnownProjects("changes").sort((a, b) => a.overall - b.overall);
-export const CHANGE_COUNTS = ofKnownProjects("change_counts");
-export const MOVES = ofKnownProjects("moves");
+export const GROUPS = records("groups");
+export const CHANGES = records("changes").sort((a, b) => a.overall - b.overall);
+export const CHANGE_COUNTS = records("change_counts");
+export const MOVES = records("moves");
 
 /** Best rank first. `n` is the unit's index in `histories()` and `sources()`. */
 export const UNITS = records("units")
   .map((unit, n) => Object.assign(unit, { n }))
-  .filter((unit) => PROJECT_NAMED.has(unit.project))
   .sort((a, b) => a.rank - b.rank);
 const unitKey = (project, id) => `${project}\n${id}`;
 const UNIT_BY_KEY = new Map(UNITS.map((unit) => [unitKey(unit.project, unit.unit_id), unit]));
@@ -85,6 +85,13 @@ export const THRESHOLDS = distinct(PROJECTS.map((project) => project.hard_from))
 export const HARD_FROM = THRESHOLDS.length
   ? `${THRESHOLDS.join(" or ")} or more`
   : "at least the setting hard_from";
+
+/** The top of a scale of heat or difficulty. It has a floor, so that the worst of easy code looks mild. */
+export const scaleTop = (rows, key) =>
+  Math.max(
+    largest(rows, (row) => row[key]),
+    3 * THRESHOLDS[0],
+  );
 
 /** A link to the unit's lines at the ranked commit, or null. A notebook's lines can't be linked to. */
 export function permalink(unit) {

@@ -1,8 +1,8 @@
 // The figures of projects, teams and groups under the filters: sums of what the file holds.
 
-import { GROUPS, META, MOVES, PROJECTS, teamName } from "./data.js";
+import { GROUPS, META, MOVES, NO_TEAM, PROJECT_NAMED, PROJECTS, teamName } from "./data.js";
 import { passesProject, passing } from "./filters.js";
-import { grouped, ratio, sum } from "./lists.js";
+import { distinct, grouped, ratio, sum } from "./lists.js";
 import { period } from "./period.js";
 import { filters } from "./route.js";
 
@@ -49,23 +49,31 @@ export function combined(projects) {
   };
 }
 
+const movesOf = (within) => MOVES.filter((move) => move.period === period().name).filter(passing(within));
+
 /** The projects that pass the filters. With a language or a team, the figures are those of its units alone. */
 export function filteredProjects(within = filters()) {
-  const byProject = (rows) => grouped(rows.filter(passing(within)), (row) => [row.project]);
-  const { name, covered, other_settings } = period();
-  const [groups, moves] = [byProject(GROUPS), byProject(MOVES.filter((move) => move.period === name))];
-  const isCovered = new Set(covered);
-  return PROJECTS.filter((project) => passesProject(project.name, within))
+  const projects = PROJECTS.filter((project) => passesProject(project.name, within));
+  return withFigures(projects, GROUPS.filter(passing(within)), movesOf(within), within);
+}
+
+/** `groups` and `moves` are the rows that pass the filters `within`. */
+function withFigures(projects, groups, moves, within) {
+  const [groupsIn, movesIn] = [groups, moves].map((rows) => grouped(rows, (row) => [row.project]));
+  const { covered, other_settings } = period();
+  return projects
     .map((project) =>
-      within.language || within.team ? partOf(project, groups.get(project.name), within) : project,
+      within.language || within.team ? partOf(project, groupsIn.get(project.name), within) : project,
     )
     .filter(Boolean)
-    .map((project) => ({
-      ...project,
-      moves: isCovered.has(project.name) && !project.isWhole ? (moves.get(project.name) ?? []) : null,
-      hasOtherSettings: other_settings.includes(project.name),
-    }))
-    .map((project) => Object.assign(project, { trend: trendOf([project]) }));
+    .map((project) => {
+      const moved = {
+        ...project,
+        moves: covered.has(project.name) && !project.isWhole ? (movesIn.get(project.name) ?? []) : null,
+        hasOtherSettings: other_settings.has(project.name),
+      };
+      return Object.assign(moved, { trend: trendOf([moved]) });
+    });
 }
 
 function partOf(project, groups, { language, team }) {
@@ -99,21 +107,25 @@ export function trendOf(projects) {
 
 /** A row for each team that has units under the filters. */
 export function filteredTeams(within = filters()) {
-  return [...grouped(GROUPS.filter(passing(within)), (group) => [group.team])].map(([team, groups]) => {
-    const projects = filteredProjects({ ...within, team });
+  const byTeam = (rows) => grouped(rows, (row) => [row.team]);
+  const moves = byTeam(movesOf(within));
+  return [...byTeam(GROUPS.filter(passing(within)))].map(([team, groups]) => {
+    const own = distinct(groups.map((group) => group.project)).map((name) => PROJECT_NAMED.get(name));
+    const projects = withFigures(own, groups, moves.get(team) ?? [], { team });
     return { team, name: teamName(team), projects, ...figuresOf(groups), trend: trendOf(projects) };
   });
 }
 
 /** A function from a row to its place from the top, or null. Figures that look the same in `format` share a place. */
 export function places(rows, key, format) {
+  const hasPlace = (row) => row[key] != null && row.team !== NO_TEAM;
   const shown = rows
+    .filter(hasPlace)
     .map((row) => row[key])
-    .filter((value) => value != null)
     .sort((a, b) => b - a)
     .map(format);
   return (row) => {
-    if (row[key] == null || shown.length < 2) return null;
+    if (!hasPlace(row) || shown.length < 2) return null;
     const text = format(row[key]);
     const place = shown.indexOf(text) + 1;
     return { place, count: shown.length, isShared: shown[place] === text };

@@ -17,6 +17,8 @@ const FILTERS = [
   },
   { name: "project", all: "All projects", values: distinct(PROJECTS.map((project) => project.name)) },
 ];
+/** A longer menu is of no use. The search, and the page of a project or team, lead to the same lists. */
+const MOST_OPTIONS = 1000;
 const LIST_VIEWS = ["units", "changes", "projects", "teams"];
 
 export function passesProject(name, { tag, project }) {
@@ -45,9 +47,9 @@ export function searched(rows, textOf) {
 export const unitText = (unit) => `${unit.name} ${unit.path} ${unit.project}`;
 
 export function buildFilters() {
-  const selects = FILTERS.filter(({ name, values }) => values.length > (name === "tag" ? 0 : 1)).map(
-    filterSelect,
-  );
+  const isOffered = ({ name, values }) =>
+    values.length > (name === "tag" ? 0 : 1) && values.length <= MOST_OPTIONS;
+  const selects = FILTERS.filter(isOffered).map(filterSelect);
   const search = h("input", {
     id: "search",
     type: "search",

@@ -31,7 +31,7 @@ export const decimal = (value) =>
   value == null ? NONE : value >= 100 ? whole(value) : value.toFixed(value >= 10 ? 1 : 2);
 export const tenths = (value) => (value == null ? NONE : value.toFixed(1));
 export const signed = (value, shown = whole) =>
-  value > 0 ? `+${shown(value)}` : value < 0 ? `−${shown(-value)}` : "0";
+  value > 0 ? `+${shown(value)}` : value < 0 ? `−${shown(-value)}` : shown(0);
 export const counted = (count, noun, plural = `${noun}s`) => `${whole(count)} ${count === 1 ? noun : plural}`;
 export const ordinal = (place) =>
   whole(place) + ({ one: "st", two: "nd", few: "rd" }[ORDINALS.select(place)] ?? "th");

@@ -7,7 +7,7 @@ import { combined, filteredProjects } from "./figures.js";
 import { filterNote, passing } from "./filters.js";
 import { counted, day, percent, points, whole } from "./format.js";
 import { largest, sum } from "./lists.js";
-import { asOf, card, cautions, heading, moreLink, projectLink } from "./parts.js";
+import { asOf, card, cautions, heading, meter, moreLink, projectLink } from "./parts.js";
 import { period } from "./period.js";
 import { hottestCard } from "./ranking.js";
 import { linkTo } from "./route.js";
@@ -15,11 +15,12 @@ import { scatterCard } from "./scatter.js";
 
 /** With fewer revisions or units than this, a share is mostly chance. */
 const ENOUGH = 20;
+const TOP_PROJECTS = 5;
 
 export function overviewView() {
   const projects = filteredProjects();
   const hotCount = combined(projects.filter((project) => project.has_run)).hot_count;
-  const side = present([worseCard(), standoutCard(projects)]);
+  const side = present([worseCard(), hotProjectsCard(projects), standoutCard(projects)]);
   return [
     heading(
       "Where to refactor first",
@@ -36,6 +37,24 @@ export function overviewView() {
     h("div.columns", hottestCard(), side.length > 0 && h("div.stack", side)),
     scatterCard(UNITS.filter(passing())),
   ];
+}
+
+function hotProjectsCard(projects) {
+  const hot = projects
+    .filter((project) => project.has_run && project.hot_count > 0)
+    .sort((a, b) => b.hot_count - a.hot_count);
+  if (hot.length < 2) return null;
+  const item = ({ name, hot_count }) =>
+    h("li", h("div.about", projectLink(name)), meter(hot_count, hot[0].hot_count));
+  return card(
+    "Hot units by project",
+    {
+      note:
+        hot.length > TOP_PROJECTS && `The first ${TOP_PROJECTS} of the ${whole(hot.length)} that have any.`,
+      action: moreLink(linkTo("projects", { sort: "hot_count" }), "All projects"),
+    },
+    h("ul.brief.compact", hot.slice(0, TOP_PROJECTS).map(item)),
+  );
 }
 
 const STANDOUTS = [
@@ -55,7 +74,7 @@ const STANDOUTS = [
     title: "Largest rise in the share of hard code",
     value: (p) => (p.unit_count >= ENOUGH && p.trend?.change >= 0.001 ? p.trend.change : null),
     format: points,
-    says: () => `points since ${day(period().since)}`,
+    says: () => `% points since ${day(period().since)}`,
   },
 ];
 
@@ -75,7 +94,10 @@ function standoutCard(projects) {
   if (projects.length < 2 || !items.length) return null;
   return card(
     "Projects that stand out",
-    { action: moreLink(linkTo("projects"), "Compare") },
+    {
+      note: `Shares of fewer than ${ENOUGH} units or revisions don't count.`,
+      action: moreLink(linkTo("projects"), "Compare"),
+    },
     h("ul.brief", items),
   );
 }

@@ -1,9 +1,9 @@
 // Pieces that several views share.
 
-import { findUnit, META, PROJECT_NAMED, PROJECTS, teamName } from "./data.js";
+import { findUnit, META, PROJECT_NAMED, PROJECTS, scaleTop, teamName } from "./data.js";
 import { byId, h, joined } from "./dom.js";
-import { capitalised, counted, day, decimal, NONE, percent } from "./format.js";
-import { distinct, grouped, largest } from "./lists.js";
+import { capitalised, counted, day, decimal, NONE, percent, whole } from "./format.js";
+import { distinct, grouped } from "./lists.js";
 import { linkTo, route, unitHref, update } from "./route.js";
 
 const NAMED_CAUTIONS = 3;
@@ -26,11 +26,11 @@ export const outsideLink = (href, text, selector = "a.button") =>
 export const projectLink = (name) => h("a.project", { href: linkTo("project", { name }) }, name);
 export const teamLink = (name) => h("a.project", { href: linkTo("team", { name }) }, teamName(name));
 
-/** The day of the projects' figures, or the first and the last if they differ. */
+/** The day of the projects' newest figures, and how many have older ones. */
 export function asOf(projects) {
-  const dates = distinct(projects.map((project) => project.as_of));
-  if (dates.length < 2) return dates.length > 0 && `as of ${day(dates[0])}`;
-  return `as of days from ${day(dates[0])} to ${day(dates.at(-1))}`;
+  const newest = distinct(projects.map((project) => project.as_of)).at(-1);
+  const older = projects.filter(({ as_of }) => as_of && as_of < newest).length;
+  return newest && `as of ${day(newest)}${older ? `, or earlier for ${counted(older, "project")}` : ""}`;
 }
 
 /** A link if the unit is embedded; else its name alone. */
@@ -48,9 +48,10 @@ export function position({ path, cell, start_line }) {
 export function whereabouts(unit, { withProject = PROJECTS.length > 1 && route.view !== "project" } = {}) {
   const project = PROJECT_NAMED.get(unit.project);
   const text = position(unit);
+  const isBehind = project.is_stale || project.as_of < META.until;
   return h(
     "div.where",
-    withProject && [projectLink(unit.project), project?.is_stale && flagBadges(project), h("span", "·")],
+    withProject && [projectLink(unit.project), isBehind && flagBadges(project)],
     h("span.position", { title: text }, h("bdi", { dir: "ltr" }, text)),
   );
 }
@@ -60,13 +61,13 @@ export function stateBadge(unit) {
   return unit.is_accepted ? h("span.state.accepted", "accepted") : unit.is_hard && h("span.state", "hard");
 }
 
-/** A function that shows a row's figure with a bar, which is full for the largest of `rows`. */
-export function meters(rows, key) {
-  const most = largest(rows, (row) => row[key]);
-  return (row) => meter(row[key], most, decimal(row[key]));
+/** A function that shows a row's heat or difficulty with a bar, on one scale for all `rows`. */
+export function meters(rows, key, format = decimal) {
+  const most = scaleTop(rows, key);
+  return (row) => meter(row[key], most, format(row[key]));
 }
 
-function meter(value, most, text) {
+export function meter(value, most, text = whole(value)) {
   const width = `${most ? Math.max(2, (100 * value) / most) : 0}%`;
   return h(
     "div.meter",
@@ -110,8 +111,18 @@ export function riskLegend(title, key, figures) {
 export const flagBadges = (project) =>
   project.flags.map((flag) => h("span.flag", { title: flag.meaning }, flag.label));
 
-export const flagNotes = (project) =>
-  project.flags.map((flag) => h("p.caution", h("b", `${capitalised(flag.label)}: `), flag.meaning));
+/** `isNamed` is for a page that is about something else than the project. */
+export function flagNotes(project, { isNamed = false } = {}) {
+  const note = (flag) => h("p", h("b", `${capitalised(flag.label)}: `), flag.meaning);
+  return (
+    project.flags.length > 0 &&
+    h(
+      "div.caution",
+      isNamed && h("p", "The project ", projectLink(project.name), " is flagged."),
+      project.flags.map(note),
+    )
+  );
+}
 
 /** One line on the projects whose figures need care: each by name if they are few, else a count for each flag. */
 export function cautions(projects) {

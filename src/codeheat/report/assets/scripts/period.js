@@ -5,12 +5,18 @@ import { capitalised } from "./format.js";
 import { choice } from "./parts.js";
 import { route } from "./route.js";
 
-const PERIODS = Object.keys(META.periods).map((name) => [name, capitalised(name)]);
+/** The shortest first. */
+export const PERIODS = Object.entries(META.periods).map(([name, facts]) => ({
+  ...facts,
+  name,
+  compared: new Map(facts.compared),
+  covered: new Set(facts.covered),
+  other_settings: new Set(facts.other_settings),
+}));
+const OPTIONS = PERIODS.map(({ name }) => [name, capitalised(name)]);
+const named = (wanted) => PERIODS.find(({ name }) => name === wanted);
 
-/** The one in the address, with its `name`. */
-export function period() {
-  const name = Object.hasOwn(META.periods, route.params.period) ? route.params.period : "month";
-  return { name, ...META.periods[name] };
-}
+/** The one in the address. */
+export const period = () => named(route.params.period) ?? named("month");
 
-export const periodChoice = () => HAS_CHANGES && choice("period", "Period", PERIODS, period().name);
+export const periodChoice = () => HAS_CHANGES && choice("period", "Period", OPTIONS, period().name);

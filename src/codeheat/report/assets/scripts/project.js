@@ -1,24 +1,14 @@
 // One project. The filters don't apply here.
 
 import { worseCard } from "./changes.js";
-import { comparedTiles } from "./comparison.js";
-import { forgeName, GROUPS, NO_TEAM, PROJECTS, UNITS } from "./data.js";
+import { comparedTiles, profileCard } from "./comparison.js";
+import { forgeName, GROUPS, NO_TEAM, UNITS } from "./data.js";
 import { h, joined } from "./dom.js";
-import { combined, filteredProjects } from "./figures.js";
+import { filteredProjects } from "./figures.js";
 import { passing } from "./filters.js";
 import { counted, languageName } from "./format.js";
 import { distinct } from "./lists.js";
-import {
-  asOf,
-  card,
-  flagNotes,
-  heading,
-  notFound,
-  outsideLink,
-  riskBar,
-  riskLegend,
-  teamLink,
-} from "./parts.js";
+import { asOf, flagNotes, heading, notFound, outsideLink, teamLink } from "./parts.js";
 import { hottestCard } from "./ranking.js";
 import { listHref, route } from "./route.js";
 import { scatterCard } from "./scatter.js";
@@ -39,7 +29,7 @@ export function projectView() {
     ...(project.tags ?? []),
     teams.length > 3
       ? h("a", { href: listHref("teams") }, counted(teams.length, "team"))
-      : teams.length > 0 && joined(teams.map(teamLink), ", "),
+      : teams.length > 0 && [teams.length > 1 ? "teams " : "team ", joined(teams.map(teamLink), ", ")],
     asOf([project]),
     project.commit_sha && ["commit ", h("code", project.commit_sha.slice(0, 8))],
   );
@@ -58,24 +48,4 @@ export function projectView() {
       scatterCard(units),
     ],
   ];
-}
-
-function profileCard(project) {
-  if (!project.unit_count) return null;
-  const everything = combined(PROJECTS);
-  const profile = (title, key) =>
-    h(
-      "div.profile",
-      h("h3", title),
-      riskBar(project, key),
-      PROJECTS.length > 1 && h("div.baseline", riskBar(everything, key)),
-      riskLegend(null, key, project),
-    );
-  const note = `Shares of the lines in units.${PROJECTS.length > 1 ? " The thin bar is all projects together." : ""}`;
-  return card(
-    "Risk profile",
-    { note },
-    profile("By McCabe index", "mccabe_bands"),
-    profile("By unit size, in lines", "size_bands"),
-  );
 }

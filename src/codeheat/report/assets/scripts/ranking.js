@@ -1,13 +1,13 @@
 // The head of a list of units, and how far such a list can be trusted when only some are embedded.
 
-import { GROUPS, HARD_FROM, PROJECT_NAMED, PROJECTS, UNITS } from "./data.js";
+import { GROUPS, HARD_FROM, PROJECTS, UNITS } from "./data.js";
 import { h } from "./dom.js";
 import { filteredProjects } from "./figures.js";
 import { passing } from "./filters.js";
-import { capitalised, counted, tenths, whole } from "./format.js";
-import { grouped, largest } from "./lists.js";
-import { card, choice, chosen, command, moreLink, nothing, unitLink, whereabouts } from "./parts.js";
-import { linkTo, listHref, route } from "./route.js";
+import { capitalised, counted, decimal, tenths } from "./format.js";
+import { grouped, largest, sum } from "./lists.js";
+import { card, choice, chosen, command, meters, moreLink, nothing, unitLink, whereabouts } from "./parts.js";
+import { linkTo, listHref } from "./route.js";
 import { paging, rowCount } from "./table.js";
 
 const TOP_UNITS = 8;
@@ -47,35 +47,48 @@ function topList(units, hotTitle) {
   return { title: "Nothing is hot", note: explained(why), listed };
 }
 
-function rankedItem(unit, index) {
-  const amount = (value, label) => h("div.amount", h("b", value), h("span", label));
-  return h(
-    "li",
-    h("span.rank", String(index + 1)),
-    h("div.about", unitLink(unit), whereabouts(unit), unit.why && h("div.why", capitalised(unit.why))),
+/** Each unit has its heat, by which it is ranked; or its difficulty, if none has history. */
+function rankedList(units) {
+  const [key, format] = units.some((unit) => unit.heat != null) ? ["heat", decimal] : ["difficulty", tenths];
+  const meterOf = meters(units, key, format);
+  const item = (unit, index) =>
     h(
-      "div.amounts",
-      amount(tenths(unit.difficulty), "difficulty"),
-      unit.heat != null &&
-        amount(whole(unit.days_last_year), `${unit.days_last_year === 1 ? "day" : "days"} changed`),
-    ),
-  );
+      "li",
+      h("span.rank", String(index + 1)),
+      h("div.about", unitLink(unit), whereabouts(unit), unit.why && h("div.why", capitalised(unit.why))),
+      h("div.amount", meterOf(unit), h("span", key)),
+    );
+  return units.length > 0 && h("ol.ranking", units.map(item));
+}
+
+/** Accounts for the projects that a list of one unit per project lacks. */
+function othersNote(leaders) {
+  const listed = new Set(leaders.map((unit) => unit.project));
+  const others = filteredProjects().filter(({ name }) => !listed.has(name));
+  const unseen = others.filter((project) => project.has_run && project.hot_count > 0).length;
+  const have = (count, what) =>
+    count > 0 && `${counted(count, "other project")} ${count === 1 ? "has" : "have"} ${what}. `;
+  const sentences = [
+    have(unseen, "hot units that are not embedded"),
+    have(others.length - unseen, "no such unit"),
+  ];
+  return h("p.note.caveat", sentences);
 }
 
 /** The first units under the filters. */
 export function hottestCard(hotTitle = "Hottest units") {
-  const units = UNITS.filter(passing());
-  if (!units.length) return card("Top units", {}, noUnits());
+  const [units, groups] = [UNITS.filter(passing()), GROUPS.filter(passing())];
+  const lacksHot = sum(groups, (group) => group.hot_count) > 0 && !units.some((unit) => unit.is_hot);
+  if (!units.length || lacksHot) return card("Top units", {}, noUnits());
   const { title, note, listed } = topList(units, hotTitle);
   const leaders = [...grouped(listed, (unit) => [unit.project]).values()].map(([first]) => first);
   const canSpread = leaders.length > 1;
   const isSpread = canSpread && chosen("top", SPREADS);
-  const isExact = exactness(GROUPS.filter(passing()), "rank");
+  const isExact = exactness(groups, "rank");
   const top = isSpread
     ? leaders
     : listed.filter((unit, index) => index === 0 || isExact(unit)).slice(0, TOP_UNITS);
   const shown = top.slice(0, rowCount(MOST_LEADERS));
-  const without = isSpread ? filteredProjects().length - leaders.length : 0;
   const action = h(
     "div.actions",
     canSpread && choice("top", "Which units", SPREADS),
@@ -84,21 +97,19 @@ export function hottestCard(hotTitle = "Hottest units") {
   return card(
     title,
     { note, action },
-    shown.length > 0 && h("ol.ranking", shown.map(rankedItem)),
+    rankedList(shown),
     paging(shown.length, top.length, "project"),
-    without > 0 &&
-      h(
-        "p.note.caveat",
-        `${counted(without, "other project")} ${without === 1 ? "has" : "have"} no such unit.`,
-      ),
+    isSpread ? othersNote(leaders) : null,
   );
 }
 
 export function noUnits() {
   if (!PROJECTS.length)
     return nothing("There are no projects yet. Start with ", command("codeheat run URL_OR_FOLDER"), ".");
-  if (UNITS.length && route.view !== "project") return nothing("No embedded unit matches.");
-  const projects = route.view === "project" ? [PROJECT_NAMED.get(route.params.name)] : PROJECTS;
+  if (GROUPS.some(passing()))
+    return nothing("These units are not embedded. ", command("codeheat top"), " lists them.");
+  const projects = filteredProjects();
+  if (!projects.length) return nothing("No unit matches.");
   if (projects.some((project) => project.has_run)) return nothing("No units were found in the main code.");
   return nothing("No units are ranked yet: that takes a successful ", command("codeheat run"), ".");
 }

@@ -1,7 +1,7 @@
 // Activity against difficulty. Without history, size takes the place of activity.
 
 import { axis, chart, colour, heatLegend, heatScale, plain, unitTip } from "./charts.js";
-import { THRESHOLDS } from "./data.js";
+import { scaleTop, THRESHOLDS } from "./data.js";
 import { capitalised, shortened } from "./format.js";
 import { largest } from "./lists.js";
 import { card, moreLink } from "./parts.js";
@@ -17,9 +17,9 @@ export function scatterCard(units) {
   if (shown.length < 2) return null;
   const measure = hasActivity ? "heat" : "difficulty";
   const isColoured = (unit) => (hasActivity ? unit.is_hot : unit.is_hard);
-  const most = largest(shown.filter(isColoured), (unit) => unit[measure]);
+  const most = scaleTop(shown.filter(isColoured), measure);
   const title = `${hasActivity ? "Activity" : "Size"} against difficulty`;
-  const which = shown.length < units.length ? `one of the top ${shown.length} units` : "an embedded unit";
+  const which = `one of the top ${shown.length} units`;
   const note = `Each dot is ${which}, larger if it is longer. Grey ones are not ${hasActivity ? "hot" : "hard"}.`;
   const dots = shown.toReversed();
   const figure = (width) => {
@@ -37,7 +37,7 @@ export function scatterCard(units) {
       tip: ({ pointNumber }) => [...unitTip(dots[pointNumber]), dots[pointNumber].why],
       open: ({ pointNumber }) => go(unitHref(dots[pointNumber])),
     }),
-    most > 0 && heatLegend(capitalised(measure), most),
+    shown.some(isColoured) && heatLegend(capitalised(measure), most),
   );
 }
 

@@ -7,7 +7,7 @@ import { card, command, nothing } from "./parts.js";
 
 const HARDEST_LINES = 5;
 
-export const showHint = (unit, what = "prints it") => [command(`codeheat show ${unit.rank}`), ` ${what}.`];
+export const showHint = (unit, what = "prints it") => [command(`codeheat show ${unit.unit_id}`), ` ${what}.`];
 
 export function sourceCard(unit) {
   if (!META.has_source) return card("Source", {}, nothing("The source was left out of this report."));
@@ -16,7 +16,7 @@ export function sourceCard(unit) {
     return card("Source", {}, nothing("This unit's source is not embedded. ", showHint(unit)));
   const lines = styledLines(source.text, source.marks?.tokens ?? []);
   const adds = new Map(source.marks?.adds);
-  const hardest = [...adds.keys()].slice(0, HARDEST_LINES);
+  const hardest = [...adds.keys()].filter((index) => adds.get(index) > 1).slice(0, HARDEST_LINES);
   const row = (pieces, index) =>
     h(
       hardest.includes(index) ? "div.line.hardest" : "div.line",
@@ -39,11 +39,9 @@ export function sourceCard(unit) {
       String(unit.start_line + index),
     );
   const note = [
-    adds.size > 0 && [
-      `Beside each line is what it adds to the cognitive complexity of ${whole(unit.cognitive)}. The hardest: `,
-      joined(hardest.map(jump), ", "),
-      ".",
-    ],
+    adds.size > 0 &&
+      `Beside each line is what it adds to the cognitive complexity of ${whole(unit.cognitive)}.`,
+    hardest.length > 0 && ["The hardest: ", joined(hardest.map(jump), ", "), "."],
     !source.marks && [
       "Only the first units' source is highlighted. ",
       showHint(unit, "marks this one's hardest lines"),

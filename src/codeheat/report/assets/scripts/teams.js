@@ -1,7 +1,7 @@
 // The teams side by side, and the page of one.
 
 import { caveats, worseCard } from "./changes.js";
-import { comparedTiles, comparisonCard, comparisonColumns } from "./comparison.js";
+import { comparedTiles, comparisonCard, comparisonColumns, profileCard } from "./comparison.js";
 import { HARD_FROM, META, NO_TEAM, reviews } from "./data.js";
 import { h, joined } from "./dom.js";
 import { filteredProjects, filteredTeams } from "./figures.js";
@@ -72,7 +72,7 @@ export function teamView() {
     ),
     cautions(row.projects),
     comparedTiles(row, all, counted(row.unit_loc, "line")),
-    h("div.columns", hottestCard("What to take on next"), worseCard()),
+    h("div.columns", hottestCard("What to take on next"), h("div.stack", worseCard(), profileCard(row))),
     reviewCard(row),
     card(
       "Its part of each project",

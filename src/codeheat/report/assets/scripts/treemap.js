@@ -1,10 +1,10 @@
 // A project's folders, files and units as tiles: size is area and heat is colour.
 
 import { chart, colour, heatLegend, heatScale, plain, unitTip } from "./charts.js";
-import { filesOf, foldersOf } from "./data.js";
+import { filesOf, foldersOf, scaleTop } from "./data.js";
 import { h, joined, lazyDetails } from "./dom.js";
 import { capitalised, counted, decimal, percent, shortened, tenths, whole } from "./format.js";
-import { grouped, largest, sum } from "./lists.js";
+import { grouped, sum } from "./lists.js";
 import { card, choice, chosen, command, meters } from "./parts.js";
 import { address, go, listHref, route, unitHref, update } from "./route.js";
 import { figureColumn, table, tableRow } from "./table.js";
@@ -76,7 +76,7 @@ function mapOfFolders(folders, isHot) {
   }));
   const note =
     "Each tile is a folder without its subfolders: area is the lines in its units. Choose one to see inside.";
-  return { tiles, note, legend, most: largest(tiles, (tile) => tile.value) };
+  return { tiles, note, legend, most: scaleTop(tiles, "value") };
 }
 
 function mapOfFiles(project, files, projectUnits, isHot) {
@@ -118,13 +118,13 @@ function mapOfFiles(project, files, projectUnits, isHot) {
       ? `Each tile is a unit: area is its size and colour its ${measure}. Choose one to open it.`
       : `Each tile is a file: area is its size and colour the top ${measure} among its units. Choose a file or folder to see inside.`,
     showsUnits && coverage < 1 && "Grey ones are not embedded.",
-    share < 1 && `The top ${counted(all.length, "file")} are embedded, with ${percent(share)} of the lines.`,
+    share < 1 && `The files that are embedded have ${percent(share)} of the lines.`,
   ];
   return {
     tiles,
     note: joined(note, " "),
     legend: capitalised(measure),
-    most: largest(all, (file) => file[measure]),
+    most: scaleTop(all, measure),
   };
 }
 

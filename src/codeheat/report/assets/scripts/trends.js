@@ -5,7 +5,7 @@ import { HAS_HEAT, snapshotsOf } from "./data.js";
 import { h, lazyDetails } from "./dom.js";
 import { combined } from "./figures.js";
 import { day, percent, whole } from "./format.js";
-import { distinct, grouped } from "./lists.js";
+import { distinct } from "./lists.js";
 import { card, choice, chosen, command, nothing } from "./parts.js";
 import { filters } from "./route.js";
 import { table, tableRow } from "./table.js";
@@ -27,7 +27,8 @@ const MEASURES = [
   { key: "total_heat", label: "Total heat", format: whole, needsHistory: true },
   { key: "loc", label: "Lines of code", format: whole },
 ].filter((measure) => HAS_HEAT || !measure.needsHistory);
-const BREAKS = { scope: "scope changed", settings: "settings or scopes changed" };
+const MOST_GROUP_POINTS = 60;
+const BREAKS = { scope: "scope changed", settings: "settings or scopes changed", joined: "a project joined" };
 
 const backfillHint = () =>
   nothing(
@@ -37,18 +38,23 @@ const backfillHint = () =>
   );
 const having = (snapshots, { key }) => snapshots.filter((snapshot) => snapshot[key] != null);
 
-/** The projects as one, each with its latest snapshot of the day, from the day on which all have one. */
+/** The projects as one, each with its latest snapshot up to the day. */
 function snapshotsOfAll(projects) {
   const each = projects.map(({ name }) => snapshotsOf(name)).filter((snapshots) => snapshots.length);
   if (each.length < 2) return each[0] ?? [];
-  const byDay = grouped(each.flat(), (snapshot) => [snapshot.as_of]);
-  const first = distinct(each.map(([{ as_of }]) => as_of)).at(-1);
-  return distinct([...byDay.keys()])
-    .filter((date) => date >= first)
-    .map((as_of) => ({
-      ...combined(each.map((snapshots) => snapshots.findLast((snapshot) => snapshot.as_of <= as_of))),
-      as_of,
-      break: as_of > first && byDay.get(as_of).find((snapshot) => snapshot.break)?.break,
+  const all = each.flat();
+  const breaks = [
+    ...all.filter((snapshot) => snapshot.break),
+    ...each.map(([{ as_of }]) => ({ as_of, break: "joined" })),
+  ];
+  const dates = distinct(all.map(({ as_of }) => as_of));
+  const step = Math.ceil(dates.length / MOST_GROUP_POINTS);
+  return dates
+    .filter((_, index) => index % step === 0 || index === dates.length - 1)
+    .map((date, index, kept) => ({
+      ...combined(each.map((snapshots) => snapshots.findLast(({ as_of }) => as_of <= date)).filter(Boolean)),
+      as_of: date,
+      break: index > 0 && breaks.find(({ as_of }) => as_of > kept[index - 1] && as_of <= date)?.break,
     }));
 }
 
@@ -95,7 +101,7 @@ function breaksNote(snapshots) {
     causes.length > 0 &&
     h(
       "span.warning",
-      `A gap that ends in a cross is no change in the code alone: ${causes.join("; ")}.${remedy}`,
+      `A line breaks off, and starts again at a cross, where ${causes.join(", or ")}.${remedy}`,
     )
   );
 }

@@ -60,14 +60,18 @@ export function unitView() {
         textsCard(history),
       ]
     : [card("Details", {}, nothing("More on this unit is not embedded. ", showHint(unit)))];
-  const main = [sourceCard(unit), history && commitsCard(unit, project, history)];
   return [
     h("div.titled.of-unit", title, link && outsideLink(link, `View on ${forgeName(project)}`)),
-    flagNotes(project),
+    flagNotes(project, { isNamed: true }),
     acceptance(unit),
     unit.why && h("p.verdict", `${capitalised(unit.why)}.`),
     figureTiles(unit),
-    h("div.columns", h("div.stack", main), h("div.stack", side)),
+    h(
+      "div.columns.story",
+      sourceCard(unit),
+      h("div.stack", side),
+      history && commitsCard(unit, project, history),
+    ),
   ];
 }
 
@@ -77,7 +81,10 @@ function acceptance({ is_accepted, accepted_reason, accepted_up_to, accepted_unt
     accepted_up_to != null && `up to a difficulty of ${accepted_up_to}`,
     accepted_until && `until ${day(accepted_until)}`,
   ];
-  const state = joined([is_accepted ? "Accepted" : "No longer accepted. It was so", ...limits], " ");
+  const state = joined(
+    [is_accepted ? "Accepted" : "No longer accepted. The entry allowed it", ...limits],
+    " ",
+  );
   return h(is_accepted ? "p.subset" : "p.caution", h("b", state, ": "), accepted_reason);
 }
 
@@ -89,22 +96,24 @@ function figureTiles(unit) {
     "dl.tiles",
     tile("Difficulty", tenths(unit.difficulty), lastYear(unit.difficulty_change, tenths)),
     hasHeat && tile("Changed on", counted(unit.days_last_year, "day"), "in the last year"),
-    hasHeat ? tile("Heat", decimal(unit.heat), rank) : tile("Rank", whole(unit.rank), rank),
-    tile(
-      "Cognitive complexity",
-      whole(unit.cognitive),
-      unit.nesting != null && `nested ${unit.nesting} deep`,
-    ),
+    hasHeat
+      ? tile("Heat", decimal(unit.heat), rank)
+      : tile("Rank", whole(unit.rank), PROJECTS.length > 1 && rank),
+    tile("Cognitive complexity", whole(unit.cognitive), unit.nesting > 0 && `nested ${unit.nesting} deep`),
     tile("McCabe index", whole(unit.mccabe), lastYear(unit.mccabe_change)),
     tile("Lines", whole(unit.loc), lastYear(unit.loc_change)),
     tile("Parameters", whole(unit.parameters)),
     hasHeat &&
-      tile("Revisions, all time", whole(unit.revisions), `with ${counted(unit.fixes, "fix", "fixes")}`),
+      tile(
+        "Revisions, all time",
+        whole(unit.revisions),
+        unit.fixes > 0 && `with ${counted(unit.fixes, "fix", "fixes")}`,
+      ),
   );
 }
 
 function curveCard(unit, { curve }) {
-  if (!curve?.length) return null;
+  if (!curve || curve.length < 2) return null;
   const steps = [...curve, [PROJECT_NAMED.get(unit.project).as_of, unit.loc, unit.difficulty]].map(
     ([as_of, loc, difficulty]) => ({ as_of, loc, difficulty }),
   );
@@ -145,7 +154,11 @@ function causesCard(project, { causes }) {
 
 function textsCard({ summary, accept }) {
   const text = (title, label, content) =>
-    h("div.to-copy", h("div.toolbar", h("h3", title), copyButton(label, content)), h("pre", content));
+    h(
+      "div.to-copy",
+      h("div.toolbar", h("h3", title), copyButton(label, content)),
+      h("pre", { tabindex: 0 }, content),
+    );
   return card(
     "To copy",
     {},
@@ -173,7 +186,7 @@ function commitsCard(unit, project, { commits, commit_count }) {
   const columns = [
     { title: "Commit", isText: true, classes: "lead", cell: about },
     { title: "Landed", cell: (commit) => day(commit[1]) },
-    { title: "Difficulty", cell: (commit) => tenths(commit[5]) },
+    { title: "Difficulty", cell: (commit) => commit[5] != null && tenths(commit[5]) },
   ];
   const note = joined(
     [
@@ -181,7 +194,7 @@ function commitsCard(unit, project, { commits, commit_count }) {
       commit_count > commits.length && [
         firstOf(commits.length, commit_count, "latest"),
         " ",
-        command(`codeheat show ${unit.rank} --limit 0`),
+        command(`codeheat show ${unit.unit_id} --limit 0`),
         " lists all.",
       ],
       commits.some(([, , kind]) => kind === "merged") && "A branch's figures stand at its merge.",

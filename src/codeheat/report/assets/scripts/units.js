@@ -6,7 +6,7 @@ import { filteredProjects } from "./figures.js";
 import { filterNote, passing, searched, unitText } from "./filters.js";
 import { counted, NONE, signed, tenths, whole } from "./format.js";
 import { sum } from "./lists.js";
-import { command, heading, meters, stateBadge, unitLink, whereabouts } from "./parts.js";
+import { cautions, command, heading, meters, nothing, stateBadge, unitLink, whereabouts } from "./parts.js";
 import { exactness, noUnits } from "./ranking.js";
 import { route } from "./route.js";
 import { figureColumn, pagedTable, sorted, sorting, spanningRow, tableRow } from "./table.js";
@@ -28,11 +28,13 @@ function unitColumns(units) {
     }),
     ...withHistory(
       figureColumn("days_last_year", "Days changed in the last year", {
+        classes: "wordy",
         hint: "Days in the last year on which it was added or revised",
       }),
       figureColumn("heat", "Heat", { cell: meters(units, "heat") }),
       figureColumn("difficulty_change", "Change in difficulty in the last year", {
         cell: yearsChange,
+        classes: "wordy",
         hint: "Its difficulty now, less that of a year ago or of when it was added",
       }),
     ),
@@ -71,10 +73,13 @@ export function unitsView() {
       "The list is complete down to here. Below, units that are not embedded are missing from it.",
     );
   const rowOf = (unit, index) => [index === firstInexact && gap(), tableRow(columns, unit)];
+  const none = () =>
+    route.params.q || file ? nothing(`No ${isSubset ? "embedded " : ""}unit matches.`) : noUnits();
   return [
     heading("Units", route.params.q ? `${whole(units.length)} found` : counted(total, "unit"), filterNote()),
+    cautions(filteredProjects()),
     isSubset && subsetNote(embedded.length, total, isExact),
-    h("section.card", units.length ? pagedTable("Units", columns, units, order, rowOf) : noUnits()),
+    h("section.card", units.length ? pagedTable("Units", columns, units, order, rowOf) : none()),
   ];
 }
 
