@@ -10,6 +10,7 @@ from codeheat.runtime.command import command_plan
 from codeheat.runtime.flow_run import check_deployed_paths
 from codeheat.runtime.parameters import Place, When
 from codeheat.runtime.safe_flow import safe_flow
+from codeheat.runtime.storing import stored
 
 
 @safe_flow
@@ -25,6 +26,7 @@ def backfill(
     workers: int | None = None,
     dask: str | None = None,
     data: Place | None = None,
+    store: str | None = None,
 ) -> State[list[Outcome]]:
     """Write past snapshots, each as a run on that day would have. Those that are stored already are skipped.
 
@@ -42,16 +44,18 @@ def backfill(
         workers: Worker processes. Default: one a core; on Dask, one a thread of each worker.
         dask: The address of a Dask scheduler to spread the projects over.
         data: The data folder. Default: $CODEHEAT_DATA, else ./data. A deployment needs an absolute path.
+        store: Where results are kept: s3://… or file://…, with no keys in it. Default: $CODEHEAT_STORE.
     """
     check_deployed_paths(sources, repos, data)
-    plan = command_plan() or plan_backfill(
-        sources or (),
-        since=since,
-        until=until,
-        every=every,
-        repos=repos,
-        history=history,
-        prune=prune,
-        data=data,
-    )
-    return carry_out(plan, workers, dask)
+    with stored(store, data):
+        plan = command_plan() or plan_backfill(
+            sources or (),
+            since=since,
+            until=until,
+            every=every,
+            repos=repos,
+            history=history,
+            prune=prune,
+            data=data,
+        )
+        return carry_out(plan, workers, dask)

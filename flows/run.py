@@ -9,6 +9,7 @@ from codeheat.runtime.command import command_plan
 from codeheat.runtime.flow_run import check_deployed_paths
 from codeheat.runtime.parameters import Place, When
 from codeheat.runtime.safe_flow import safe_flow
+from codeheat.runtime.storing import stored
 
 
 @safe_flow
@@ -22,6 +23,7 @@ def run(
     workers: int | None = None,
     dask: str | None = None,
     data: Place | None = None,
+    store: str | None = None,
 ) -> State[list[Outcome]]:
     """Fetch each project, follow its units through history, rank them, and write tables, exports and report.
 
@@ -37,9 +39,11 @@ def run(
         workers: Worker processes. Default: one a core; on Dask, one a thread of each worker.
         dask: The address of a Dask scheduler to spread the projects over.
         data: The data folder. Default: $CODEHEAT_DATA, else ./data. A deployment needs an absolute path.
+        store: Where results are kept: s3://… or file://…, with no keys in it. Default: $CODEHEAT_STORE.
     """
     check_deployed_paths(sources, repos, data)
-    plan = command_plan() or plan_run(
-        sources or (), repos=repos, at=at, history=history, prune=prune, data=data
-    )
-    return carry_out(plan, workers, dask)
+    with stored(store, data):
+        plan = command_plan() or plan_run(
+            sources or (), repos=repos, at=at, history=history, prune=prune, data=data
+        )
+        return carry_out(plan, workers, dask)

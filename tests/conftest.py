@@ -4,7 +4,7 @@ import pytest
 
 from support.repos import ISOLATED, Repo
 
-pytest_plugins = ["support.servers", "support.gitea"]
+pytest_plugins = ["support.servers", "support.gitea", "support.stores"]
 
 for variable in [name for name in os.environ if name.startswith("CODEHEAT_") or name == "COLUMNS"]:
     del os.environ[variable]

@@ -10,7 +10,7 @@ from codeheat.errors import UsageError
 from codeheat.migrations import readable
 from codeheat.storage import parquet
 from codeheat.storage.columns import TABLES
-from codeheat.storage.folder import DataFolder
+from codeheat.storage.objects import folder_to_read
 
 
 class Tables(dict[str, pd.DataFrame]):
@@ -47,18 +47,21 @@ def load(
     *,
     project: str | None = None,
     columns: Sequence[str] | None = None,
+    store: str | None = None,
 ) -> pd.DataFrame:
-    """A stored table, whole or for one project. `data` defaults to `CODEHEAT_DATA`, then `./data`."""
+    """A stored table, whole or for one project. `data` defaults to `CODEHEAT_DATA`, then `./data`.
+
+    `store` is the URL of a store to read instead. Without `data` it defaults to `CODEHEAT_STORE`.
+    """
     if table not in TABLES:
         raise UsageError(f"There is no table {table!r}. The tables are {', '.join(TABLES)}.")
     declared = [column.name for column in TABLES[table].columns]
     if unknown := [name for name in columns or () if name not in declared]:
         raise UsageError(f"`{table}` has no column {unknown[0]!r}. Its columns are {', '.join(declared)}.")
-    folder = DataFolder.at(data)
-    if not folder.tables.is_dir():
-        raise UsageError(f"{folder.root} holds no tables. Run `codeheat run` first, or pass `data=`.")
     filters = None if project is None else [("project", "==", project)]
-    with readable(folder) as current:
+    with folder_to_read(data, store, [table]) as folder, readable(folder) as current:
+        if not folder.tables.is_dir():
+            raise UsageError(f"{folder.root} holds no tables. Run `codeheat run` first, or pass `data=`.")
         try:
             wanted = None if columns is None else list(columns)
             return pd.read_parquet(

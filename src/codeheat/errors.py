@@ -20,6 +20,10 @@ class ListingError(CodeheatError):
     """The repositories of an organisation or of a folder could not be listed."""
 
 
+class StoreError(CodeheatError):
+    """The store of `--store` could not be read or written. No stored result is lost."""
+
+
 class ProjectsFailed(CodeheatError):
     """A flow ended with failed projects, and wrote the others. `outcomes` says how each project fared."""
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from codeheat.cli.options import Data, Format, Paths, Projects, Tags, Teams, as_text, limit_option
+from codeheat.cli.options import Data, Format, Paths, Projects, Store, Tags, Teams, as_text, limit_option
 from codeheat.cli.output import note, print_rows, say
 from codeheat.cli.reading import caveat, opened, resolve_teams, warn_about
 from codeheat.errors import UsageError
@@ -62,6 +62,7 @@ def changes(
         typer.Option(help="A table for people, csv or json with all columns, or markdown for a ticket."),
     ] = "table",
     data: Data = None,
+    store: Store = None,
 ) -> None:
     """List the hard units that are worse, new, better, gone or excluded since a date.
 
@@ -70,7 +71,7 @@ def changes(
     first, last = days(since, until)
     paths = list(map(as_text, path or ()))
     limit = _DEFAULT_LIMITS[format] if limit is None else limit
-    with opened(data, [*TABLES_READ, "rules"] if team else TABLES_READ) as reading:
+    with opened(data, [*TABLES_READ, "rules"] if team else TABLES_READ, store) as reading:
         chosen = reading.choose(project, tag)
         names = [row["project"] for row in chosen]
         for table in ("main_line", "snapshots") if project or tag else ():

@@ -12,6 +12,12 @@ Data = Annotated[
     Path | None,
     typer.Option("--data", metavar="DIR", help="The data folder. Default: $CODEHEAT_DATA, else ./data."),
 ]
+Store = Annotated[
+    str | None,
+    typer.Option(
+        "--store", metavar="URL", help="Where results are kept: s3://… or file://…. Default: $CODEHEAT_STORE."
+    ),
+]
 FormatOption = Annotated[
     Format, typer.Option("--format", help="A table for people, or csv or json with all columns.")
 ]

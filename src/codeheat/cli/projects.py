@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from codeheat.cli.options import Data, FormatOption, Tags, Teams
+from codeheat.cli.options import Data, FormatOption, Store, Tags, Teams
 from codeheat.cli.output import note, page_width, print_lines, print_rows
 from codeheat.cli.reading import Reading, caveat, opened, resolve_teams, warn_about
 from codeheat.exports.comparison import comparison, hardest_first, team_comparison
@@ -27,13 +27,14 @@ def compare(
     team: Teams = None,
     format: FormatOption = "table",
     data: Data = None,
+    store: Store = None,
 ) -> None:
     """Put projects or teams, and their risk profiles, side by side.
 
     Projects stand in the order that you name them, or else with the highest share of hard code first.
     """
     needs_teams = bool(team) or by == "team"
-    with opened(data, ["hotspots"] if needs_teams else []) as reading:
+    with opened(data, ["hotspots"] if needs_teams else [], store, only_these=True) as reading:
         chosen, wanted = reading.choose(projects, tag), _teams(reading, team)
         shown = teams.parts_of(reading.connection, chosen, wanted) if team else chosen
         if by == "team":
@@ -62,12 +63,13 @@ def status(
     team: Teams = None,
     format: FormatOption = "table",
     data: Data = None,
+    store: Store = None,
 ) -> None:
     """Show each project's last success, last error and age.
 
     Projects that failed come first. Times are UTC. With --team, the projects in which that team has units.
     """
-    with opened(data, ["hotspots"] if team else []) as reading:
+    with opened(data, ["hotspots"] if team else [], store, only_these=True) as reading:
         rows = chosen = reading.choose(projects, tag)
         if team:
             parts = teams.parts_of(reading.connection, chosen, _teams(reading, team))

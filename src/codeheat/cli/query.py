@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from codeheat.cli.options import Data, FormatOption, as_text
+from codeheat.cli.options import Data, FormatOption, Store, as_text
 from codeheat.cli.output import as_json, note, print_rows, print_table
 from codeheat.cli.reading import opened
 from codeheat.exports.layout import Column, Row
@@ -25,12 +25,13 @@ def query(
     sql: Annotated[str, typer.Argument(metavar="SQL", help="A query in DuckDB's SQL, or - to read stdin.")],
     format: FormatOption = "table",
     data: Data = None,
+    store: Store = None,
 ) -> None:
     """Run SQL over all the tables.
 
     "SHOW TABLES" lists them, and "DESCRIBE hotspots" lists one's columns.
     """
-    with _killed_by_ctrl_c(), opened(data) as reading, sandbox(reading.folder) as connection:
+    with _killed_by_ctrl_c(), opened(data, store=store) as reading, sandbox(reading.folder) as connection:
         text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if sql == "-" else as_text(sql)
         names, rows = run_sql(connection, text)
         if format != "table":

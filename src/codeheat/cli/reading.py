@@ -16,6 +16,8 @@ from codeheat.migrations import readable
 from codeheat.queries.database import Connection, Row, connect, is_read_error
 from codeheat.queries.projects import project_rows
 from codeheat.storage.folder import DataFolder
+from codeheat.storage.objects import folder_to_read
+from codeheat.storage.objects.address import store_to_read
 
 
 @dataclass(frozen=True)
@@ -36,18 +38,24 @@ class Reading:
 
 
 @contextmanager
-def opened(data: Path | None, tables: Iterable[str] = ()) -> Iterator[Reading]:
-    """With views of `projects` and these tables. A folder without projects is a UsageError."""
-    folder = DataFolder.at(data)
+def opened(
+    data: Path | None, tables: Iterable[str] = (), store: str | None = None, *, only_these: bool = False
+) -> Iterator[Reading]:
+    """With views of `projects` and these tables. A folder without projects is a UsageError.
+
+    Of a store, all tables are fetched, unless the command reads `only_these`.
+    """
+    views = list(dict.fromkeys(["projects", *tables]))
     with (
+        folder_to_read(data, store, views if only_these else None) as folder,
         readable(folder) as current,
         _naming_damage(current),
-        connect(current, dict.fromkeys(["projects", *tables])) as connection,
+        connect(current, views) as connection,
     ):
         projects = project_rows(connection)
         if not projects:
             raise UsageError(
-                f"There is no data in {folder.root} yet. "
+                f"There is no data in {store_to_read(store, data) or folder.root} yet. "
                 "Start with `codeheat run URL_OR_FOLDER`, or name another folder with --data."
             )
         yield Reading(current, connection, projects)

@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
-from codeheat.cli.options import Data
+from codeheat.cli.options import Data, Store
 from codeheat.cli.output import note
 from codeheat.cli.reading import opened
+from codeheat.cli.storing import stored
 from codeheat.errors import UsageError
 from codeheat.storage.folder import DataFolder
+from codeheat.storage.objects import folder_to_read
 
 
 def report(
@@ -22,6 +24,7 @@ def report(
         typer.Option(metavar="FILE", help="Write a copy here, and leave the data folder as it is."),
     ] = None,
     data: Data = None,
+    store: Store = None,
 ) -> None:
     """Write the report, one HTML file that needs no server or network, and print its path.
 
@@ -38,23 +41,24 @@ def report(
     target = output and output.expanduser().resolve()
     if target and target.exists() and not target.is_file():
         raise UsageError(f"{output} is a folder or a device. Give a file, such as --output report.html.")
-    with opened(data) as reading:
-        if target not in (None, folder.report):
+    if target not in (None, folder.report):
+        with folder_to_read(data, store, None) as own, opened(own.root) as reading:
             tables = reading.folder
             print(
-                write_report(
-                    folder, source=not no_source, authors=not no_authors, target=target, tables=tables
-                )
+                write_report(own, source=not no_source, authors=not no_authors, target=target, tables=tables)
             )
-            if also := [word for word in Contents.remembered(folder).omitted if word not in contents.omitted]:
+            if also := [word for word in Contents.remembered(own).omitted if word not in contents.omitted]:
                 note(f"Left out, as in the data folder's report: {' and '.join(also)}.", style="dim")
-            return
-    prepare(folder)
-    with folder.locked(None):
-        restored = [word for word in Contents.remembered(folder).omitted if word not in contents.omitted]
-        contents.remember(folder)
-        write_portfolio_tables(folder)
-        print(write_report(folder))
+        return
+    with stored(store, data):
+        with opened(data, store=""):  # It refuses a folder without projects.
+            pass
+        prepare(folder)
+        with folder.locked(None):
+            restored = [word for word in Contents.remembered(folder).omitted if word not in contents.omitted]
+            contents.remember(folder)
+            write_portfolio_tables(folder)
+            print(write_report(folder))
     if restored:
         note(f"The report holds the {' and '.join(restored)} again.")
     if contents.omitted:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from codeheat.cli.changes import command_line, days, stale
-from codeheat.cli.options import Data, Format, Projects, Tags, Teams, limit_option
+from codeheat.cli.options import Data, Format, Projects, Store, Tags, Teams, limit_option
 from codeheat.cli.output import note, page_width, print_lines, print_rows, print_table, say
 from codeheat.cli.reading import Reading, caveat, opened, resolve, resolve_teams, warn_about
 from codeheat.exports.digest import movement
@@ -62,6 +62,7 @@ def review(
         ),
     ] = "table",
     data: Data = None,
+    store: Store = None,
 ) -> None:
     """Review a period for each team, project or tag.
 
@@ -70,7 +71,7 @@ def review(
     """
     first, last = days(since, until)
     most = USUAL_LIMIT if limit is None and format != "json" else limit or None
-    with opened(data, query.TABLES_READ) as reading:
+    with opened(data, query.TABLES_READ, store) as reading:
         chosen = reading.choose(project, tag)
         if project or tag:
             _narrow_past(reading, chosen)

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from codeheat.cli.interrupts import interruptible
-from codeheat.cli.options import Data
+from codeheat.cli.options import Data, Store
 from codeheat.cli.output import note, say
+from codeheat.cli.storing import places_to_plan, stored
 from codeheat.errors import CodeheatError, ProjectsFailed, UsageError
 from codeheat.progress import Listener, reporting_to
 from codeheat.startup import lasting_imports
 from codeheat.storage.folder import DataFolder
+from codeheat.storage.objects.address import store_url
 
 if TYPE_CHECKING:
     from codeheat.pipeline.plan import Plan
@@ -66,16 +68,21 @@ def run(
     workers: WorkerCount = None,
     dask: Dask = None,
     data: Data = None,
+    store: Store = None,
     verbose: Verbose = False,
 ) -> None:
     """Fetch, measure and rank projects; write the tables, exports and report."""
-    with interruptible(_INTERRUPTED), reporting_to(Listener(note=note)):
+    with (
+        interruptible(_INTERRUPTED),
+        reporting_to(Listener(note=note)),
+        places_to_plan(store, data, repos, sources, dry_run=dry_run) as places,
+    ):
         with lasting_imports():
             from codeheat.pipeline.plan import plan_run
 
         options: dict[str, Any] = {"at": at, "history": not no_history, "prune": prune}
-        plan = plan_run(sources or (), repos=repos, data=data, **options)
-        parameters = options | _shared_parameters(plan, sources, repos, workers, dask)
+        plan = plan_run(sources or (), **places, **options)
+        parameters = options | _shared_parameters(plan, sources, repos, workers, dask, store)
         _preview(plan) if dry_run else _execute(plan, parameters, verbose)
 
 
@@ -99,17 +106,22 @@ def backfill(
     workers: WorkerCount = None,
     dask: Dask = None,
     data: Data = None,
+    store: Store = None,
     verbose: Verbose = False,
 ) -> None:
     """Write past snapshots, for trends. Those that are stored are skipped."""
-    with interruptible(_INTERRUPTED), reporting_to(Listener(note=note)):
+    with (
+        interruptible(_INTERRUPTED),
+        reporting_to(Listener(note=note)),
+        places_to_plan(store, data, repos, sources, dry_run=dry_run) as places,
+    ):
         with lasting_imports():
             from codeheat.pipeline.plan import plan_backfill
 
         days: dict[str, Any] = {"since": since, "until": until, "every": every}
         options: dict[str, Any] = days | {"history": not no_history, "prune": prune}
-        plan = plan_backfill(sources or (), repos=repos, data=data, **options)
-        parameters = options | _shared_parameters(plan, sources, repos, workers, dask)
+        plan = plan_backfill(sources or (), **places, **options)
+        parameters = options | _shared_parameters(plan, sources, repos, workers, dask, store)
         _preview(plan) if dry_run else _execute(plan, parameters, verbose)
 
 
@@ -134,6 +146,7 @@ def serve(
     workers: WorkerCount = None,
     dask: Dask = None,
     data: Data = None,
+    store: Store = None,
     verbose: Verbose = False,
 ) -> None:
     """Run on a schedule until stopped. Each run reads the list afresh."""
@@ -148,8 +161,9 @@ def serve(
         if repos and repos.is_fifo():
             raise UsageError(f"{repos} can be read only once, and each run reads the list. Give a file.")
         options: dict[str, Any] = {"at": at, "history": not no_history, "prune": prune}
-        plan = plan_run(sources or (), repos=repos, data=data, **options)
-        parameters = options | _shared_parameters(plan, sources, repos, workers, dask)
+        with stored(store, data):  # So that a store that can't be used is refused now, and not at night.
+            plan = plan_run(sources or (), data=data, repos=repos, **options)
+        parameters = options | _shared_parameters(plan, sources, repos, workers, dask, store)
         print_failed_listings(plan)
         with (
             _without_tracebacks(verbose),
@@ -173,17 +187,24 @@ def serve(
 def forget(
     projects: Annotated[list[str], typer.Argument(metavar="PROJECT", help="Names, as `status` shows them.")],
     data: Data = None,
+    store: Store = None,
 ) -> None:
-    """Remove projects from the data folder: tables, exports, clone and cache."""
-    with interruptible(_INTERRUPTED), reporting_to(Listener(note=note)):
+    """Remove projects from the data folder and its store: tables, exports, clone and cache."""
+    with interruptible(_INTERRUPTED), reporting_to(Listener(note=note)), stored(store, data):
         from codeheat.pipeline import portfolio
 
-        for name in portfolio.forget(DataFolder.at(data), projects):
-            say(f"Forgot {name}.")
+        names = portfolio.forget(DataFolder.at(data), projects)
+    for name in names:
+        say(f"Forgot {name}.")
 
 
 def _shared_parameters(
-    plan: "Plan", sources: list[str] | None, repos: Path | None, workers: int | None, dask: str | None
+    plan: "Plan",
+    sources: list[str] | None,
+    repos: Path | None,
+    workers: int | None,
+    dask: str | None,
+    store: str | None,
 ) -> dict[str, Any]:
     """Prefect stores these, so paths are absolute and URLs have no credentials. User names go by the environment."""
     from codeheat.config.project import users_environment
@@ -198,6 +219,7 @@ def _shared_parameters(
         "workers": workers,
         "dask": dask,
         "data": str(plan.folder.root),
+        "store": store_url(store) or "",
     }
 
 

@@ -20,7 +20,7 @@ from codeheat.progress import listener
 from codeheat.queries.database import fetch
 from codeheat.startup import lasting_imports
 
-_FOR_MANY_PROJECTS = ("data", "project", "tag", "per_project")
+_FOR_MANY_PROJECTS = ("data", "store", "project", "tag", "per_project")
 _UNREAD = """SELECT path FROM files
     WHERE scope = 'main' AND language IS NOT NULL AND status <> 'parsed' ORDER BY path"""
 

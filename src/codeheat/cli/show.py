@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from codeheat.cli.options import Data, FormatOption, Paths, Projects, as_text, limit_option
+from codeheat.cli.options import Data, FormatOption, Paths, Projects, Store, as_text, limit_option
 from codeheat.cli.output import note, print_rows
 from codeheat.cli.reading import Reading, opened, warn_about
 from codeheat.cli.top import hotspot_columns
@@ -29,12 +29,13 @@ def show(
     limit: Annotated[int, limit_option("How many matches, and rows of each table, to list.")] = 20,
     format: FormatOption = "table",
     data: Data = None,
+    store: Store = None,
 ) -> None:
     """Show one unit: its source, hardest lines, whom to ask, history, coupled units and copies.
 
     If several units match, they are listed. With one --project, a number is the rank within that project.
     """
-    with opened(data, ["hotspots", "copies", "people"]) as reading:
+    with opened(data, ["hotspots", "copies", "people"], store) as reading:
         names = [row["project"] for row in reading.choose(project)] if project else None
         within = Filter(names, paths=tuple(map(as_text, path or ())))
         text = as_text(unit).strip()

@@ -13,6 +13,7 @@ from codeheat.cli.options import (
     FormatOption,
     Paths,
     Projects,
+    Store,
     Tags,
     Teams,
     as_text,
@@ -74,6 +75,7 @@ def top(
     why: Annotated[bool, typer.Option(help="Say in the table why each unit ranks where it does.")] = False,
     format: FormatOption = "table",
     data: Data = None,
+    store: Store = None,
 ) -> None:
     """List the units that are most worth refactoring, across all projects.
 
@@ -82,7 +84,7 @@ def top(
     """
     day = None if at is None else _past_day(at)
     head = Top(by, per_project, _DEFAULT_LIMIT if limit is None and not per_project else limit)
-    with opened(data, ["hotspots", *(past.TABLES_READ if day else ())]) as reading:
+    with opened(data, ["hotspots", *(past.TABLES_READ if day else ())], store, only_these=not day) as reading:
         chosen = reading.choose(project, tag)
         names = [row["project"] for row in chosen]
         hot_counts, known_teams, rules = _ranked(reading, names, day, with_teams=bool(team))

@@ -68,7 +68,7 @@ def plan_run(
     data: StrPath | None = None,
     follow_head: bool = False,
 ) -> Plan:
-    folder, at = _checked_folder(data), (at or "").strip() or None
+    folder, at = checked_folder(data), (at or "").strip() or None
     settings = read_settings(folder.settings_file)
     options = Options("run", folder, settings, history, at, _at_date(at), follow_head=follow_head)
     return Plan(options, *select(options, sources, repos), prune)
@@ -91,7 +91,7 @@ def plan_backfill(
     last = min(parse_date(until, last_day=True) if until else date.max, dates.today())
     if last < first:
         raise UsageError(f"--until ({last}) is before --since ({first}). Swap them.")
-    folder = _checked_folder(data)
+    folder = checked_folder(data)
     settings = read_settings(folder.settings_file)
     options = Options("backfill", folder, settings, history, since=first, until=last, every=every)
     return Plan(options, *select(options, sources, repos), prune)
@@ -117,7 +117,7 @@ def _past(day: date, flag: str) -> date:
     return day
 
 
-def _checked_folder(data: StrPath | None) -> DataFolder:
+def checked_folder(data: StrPath | None) -> DataFolder:
     check_git()
     folder = DataFolder.at(data)
     if trap := next(_committed_traps(typed_path(data)), None):

@@ -29,7 +29,15 @@ _EXPORT_FILES = (
 PORTFOLIO_TABLES = ("hotspots", "copies", "people", "projects")
 """Each is one file, made anew from the states of all projects."""
 OWN_FOLDERS = ("tables", "state", "exports", "report", "clones", "cache", "locks", "tmp", "pruned", "damaged")
-OWN_NAMES = (*OWN_FOLDERS, "upgraded", "format-version", "report-omits.txt", ".gitignore")
+OWN_NAMES = (
+    *OWN_FOLDERS,
+    "upgraded",
+    "unmerged",
+    "format-version",
+    "report-omits.txt",
+    "store.json",
+    ".gitignore",
+)
 """All that codeheat writes at the top of the folder."""
 _PORTFOLIO = "all-projects"
 _SIGNS_OF_USE = (
@@ -51,7 +59,8 @@ def typed_path(path: str | os.PathLike[str] | None) -> Path:
     typed = os.fspath(path or os.environ.get("CODEHEAT_DATA") or "data")
     if url := _URL.match(typed):
         raise UsageError(
-            f"The data folder can't be a {url[1]}:// address. Give a plain path, as /srv/codeheat."
+            f"The data folder can't be a {url[1]}:// address. Give a plain path, as /srv/codeheat, "
+            "and the address with --store."
         )
     return Path(typed).expanduser()
 
@@ -104,6 +113,16 @@ class DataFolder:
     def upgraded(self) -> Path:
         """The tables in the current format, while an upgrade installs them."""
         return self.root / "upgraded"
+
+    @property
+    def store_record(self) -> Path:
+        """What the folder had from its store, if it is a working copy."""
+        return self.root / "store.json"
+
+    @property
+    def unmerged(self) -> Path:
+        """Projects of a working copy, until they are merged with the store's."""
+        return self.root / "unmerged"
 
     def taken_by_others(self) -> Path | None:
         """If this is no data folder yet, but say a repository's own `data/`: a folder that we need and is in use."""
