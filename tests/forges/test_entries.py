@@ -57,7 +57,8 @@ def test_analyze_takes_no_organisation(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "own", ["{url}/ACME/Api", "git@127.0.0.1:acme/api.git", "ssh://git@ssh.example.com/acme/api"]
+    "own",
+    ["{url}/ACME/Api", "git@127.0.0.1:acme/api.git", "ssh://git@ssh.example.com/acme/api", "work:acme/api"],
 )
 def test_a_repositorys_own_entry_overrules_key_by_key(github, planned, own):
     github.add("acme/api", topics=["go", "shared"], archived=True)

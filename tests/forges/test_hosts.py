@@ -1,5 +1,6 @@
 """Listing an organisation: owners, pages, rate limits, failures, and where the token goes."""
 
+import select
 import time
 from email.utils import formatdate
 
@@ -129,11 +130,26 @@ def test_a_listing_that_fails_says_why_and_prunes_nothing(
     assert (plan.names, plan.keep) == ([], None)
 
 
-def test_a_silent_host_times_out(planned, silent_remote, monkeypatch):
+def test_a_silent_host_is_waited_for_once(planned, silent_remote, monkeypatch):
     monkeypatch.setenv("CODEHEAT_GIT_TIMEOUT_SECONDS", "0.1")
     monkeypatch.setenv("CODEHEAT_GIT_RETRIES", "0")
-    [cause] = planned({"org": silent_remote[1], "forge": "gitea"}).listings.failures.values()
-    assert "silent for git_timeout_seconds" in cause
+    listener, url = silent_remote
+    plan = planned(*({"org": f"{url}/{name}", "forge": "gitea"} for name in "ab"))
+    assert ["silent for git_timeout_seconds" in cause for cause in plan.listings.failures.values()] == [
+        True,
+        True,
+    ]
+    listener.accept()[0].close()
+    assert select.select([listener], [], [], 0)[0] == []
+
+
+def test_a_lost_token_loses_no_private_repository(acme, planned, monkeypatch):
+    acme.repositories["acme/a"]["private"] = True
+    monkeypatch.setenv(VARIABLE, TOKEN)
+    planned(acme.acme).listings.remember()
+    monkeypatch.delenv(VARIABLE)
+    plan = planned(acme.acme)
+    assert plan.names == FIVE and f"{VARIABLE} is not set" in plan.listings.failures[acme.acme["org"]]
 
 
 @pytest.mark.parametrize("is_known", [False, True])

@@ -107,3 +107,17 @@ def test_the_last_listing_stands_in_for_one_that_fails(night, github, data, answ
     assert night(prune=True).listings.failures
     assert stories(data) == {"shop": {1: 1, 2: 1, 3: 1}, "depot": {1: 2}}
     assert rows(data, "projects", "project", "tags") == [("acme/depot", []), ("acme/shop", ["pay"])]
+
+
+def test_in_a_folder_a_rename_takes_the_results_and_a_copy_does_not(planned, repo, data, tmp_path):
+    def night(day, **keys):
+        execute(planned({"folder": "../clones"} | keys, history=False), f"2024-06-0{day}", tables_only=True)
+
+    repo.commit({"a.py": function("price")})
+    repo.git("clone", "-q", ".", "../clones/shop")
+    night(1)
+    (tmp_path / "clones/shop").rename(tmp_path / "clones/till")
+    night(2)
+    repo.git("clone", "-q", ".", "../clones/copy")
+    night(3, exclude="till")
+    assert stories(data) == {"till": {1: 1, 2: 1}, "copy": {3: 1}}

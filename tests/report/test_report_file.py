@@ -305,6 +305,7 @@ def test_the_library_keeps_its_notices(original):
         ("ssh://git@gitlab.example.com:2222/a/b/c.git", ("gitlab", "https://gitlab.example.com/a/b/c")),
         ("http://gitlab-eu.example:8080/a/b%20c", ("gitlab", "http://gitlab-eu.example:8080/a/b%20c")),
         ('git@salsa.debian.org:a/"b#.git', ("gitlab", "https://salsa.debian.org/a/%22b%23")),
+        ("git@codeberg.org:a/b.git", ("gitea", "https://codeberg.org/a/b")),
         ("https://git.example.com/a/b", None),
         ("https://notgithub.com/a/b", None),
         ("git@github-work:a/b", None),

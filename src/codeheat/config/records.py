@@ -63,11 +63,17 @@ def _header(lines: list[str], columns: Collection[str], end: str) -> tuple[int, 
             continue
         if re.search(end, line) and not line.lstrip().startswith("#"):
             break
-        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
-            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
-            header = [_key(cell) for cell in cells]
-            if any(key in header for key in columns):
-                return number, header, delimiter
+        if found := _columns(line, columns):
+            return number, *found
+    return None
+
+
+def _columns(line: str, wanted: Collection[str]) -> tuple[list[str], str] | None:
+    for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
+        cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
+        header = [_key(cell) for cell in cells]
+        if any(key in header for key in wanted):
+            return header, delimiter
     return None
 
 

@@ -29,6 +29,10 @@ _MOST_PAGES = 2_000
 _NOT_THE_API = "Check the address and `forge`, and that no proxy or login page is in the way."
 
 
+class UnreachableError(ListingError):
+    """The host did not answer."""
+
+
 class AnswerError(ListingError):
     """The host answered, but not with what was asked for. The API may be at another path."""
 
@@ -116,7 +120,7 @@ class Api:
         try:
             return self.client.get(url)
         except httpx.TimeoutException:
-            raise ListingError(
+            raise UnreachableError(
                 f"The host was silent for git_timeout_seconds ({self.client.timeout.read:g} s). "
                 "Check it, or raise that setting."
             ) from None
@@ -125,7 +129,7 @@ class Api:
             remedy = (
                 "Give its issuer in SSL_CERT_FILE" if is_certificate else "Check the address and the network"
             )
-            raise ListingError(f"{self._quoted(str(error))}. {remedy}.") from None
+            raise UnreachableError(f"{self._quoted(str(error))}. {remedy}.") from None
 
     def _decoded(self, response: httpx.Response, shape: type[T]) -> T:
         try:

@@ -1,6 +1,7 @@
 """From a list's entries and their groups' listings to projects, each repository once."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,13 +10,15 @@ from typing import NamedTuple
 from codeheat.config.group import Group
 from codeheat.config.listing import Entry
 from codeheat.config.project import Project, checked_name
-from codeheat.config.sources import SourceIndex, is_same_source, locate
+from codeheat.config.sources import SourceIndex, is_http, is_same_source, locate
 from codeheat.errors import UsageError
 from codeheat.forges.found import Found
 from codeheat.storage.folder import project_key
 from codeheat.storage.pruned import StoredProject
 
 _SHARED_KEYS = ("ref", "tags", "scopes", "team", "teams", "accept")
+# A name from ~/.ssh/config, as `work` or `github.com-work`, which doesn't tell the host.
+_SSH_ALIAS = re.compile(r"[^.]+|.+\.\w+-[\w-]+")
 
 
 class Expanded(NamedTuple):
@@ -33,8 +36,26 @@ class _Repository:
     found: Found
     home: Group
     groups: list[Group] = field(default_factory=list)
-    is_wanted: bool = False
-    own_entries: list[Project] = field(default_factory=list)
+    named: list[Project] = field(default_factory=list)
+    """Its own entries that have a `name`."""
+    unnamed: Project | None = None
+
+    def add_group(self, group: Group, found: Found) -> None:
+        if not self.groups:
+            self.found, self.home = found, group
+        self.groups.append(group)
+
+    def add_entry(self, entry: Project) -> None:
+        if "name" in entry.given:
+            self.named.append(entry)
+        else:
+            self.unnamed = self.unnamed or entry
+
+    @property
+    def needs_name(self) -> bool:
+        """Whether it is measured, other than under a name from the list."""
+        is_chosen = any(map(self.found.is_chosen_by, self.groups))
+        return bool(self.unnamed) or (is_chosen and not self.named)
 
 
 def expand(
@@ -44,62 +65,62 @@ def expand(
 ) -> list[Expanded]:
     """`stored` has the projects that have results, by name."""
     repositories = _repositories([entry for entry in entries if isinstance(entry, Group)], listing_of)
-    projects = [entry for entry in entries if isinstance(entry, Project)]
-    _match(projects, repositories, stored)
-    matched = {id(own) for repository in repositories for own in repository.own_entries}
-    expanded = [Expanded(project, (project.source,)) for project in projects if id(project) not in matched]
-    for repository in repositories:
-        expanded += [
-            _expanded(own.name, repository, own) for own in repository.own_entries if "name" in own.given
-        ]
-    taken = {each.project.name.casefold() for each in expanded}
-    # Where two want one name, each keeps the one that it has.
-    kept = {repository: _stored_name(repository, stored) for repository in repositories}
-    for repository in sorted(repositories, key=lambda repository: kept[repository] is None):
-        unnamed = next((own for own in repository.own_entries if "name" not in own.given), None)
-        if unnamed or (repository.is_wanted and not repository.own_entries):
-            names = filter(None, (kept[repository], *_names(repository)))
-            name = next(name for name in names if name.casefold() not in taken)
-            taken.add(name.casefold())
-            expanded.append(_expanded(name, repository, unnamed))
-    return expanded
+    index, expanded = _Index(repositories, stored.values()), []
+    for entry in (entry for entry in entries if isinstance(entry, Project)):
+        if repository := index.find(entry.source):
+            repository.add_entry(entry)
+        else:
+            expanded.append(Expanded(entry, (entry.source,)))
+    expanded += [_expanded(own.name, each, own) for each in repositories for own in each.named]
+    return [*expanded, *_with_free_names(repositories, expanded, stored)]
 
 
 def _repositories(groups: list[Group], listing_of: Callable[[Group], Sequence[Found]]) -> list[_Repository]:
-    by_source: dict[str, _Repository] = {}
+    by_identity: dict[str, _Repository] = {}
     for group in sorted(groups, key=lambda group: (-group.address.count("/"), not group.include)):
         for found in listing_of(group):
-            repository = by_source.setdefault(found.forge_id or found.source, _Repository(found, group))
+            repository = by_identity.setdefault(found.identity, _Repository(found, group))
             if group.includes(found.path):
-                if not repository.groups:
-                    repository.found, repository.home = found, group
-                repository.groups.append(group)
-                is_left_out = (found.is_archived and not group.archived) or (
-                    found.is_fork and not group.forks
-                )
-                repository.is_wanted |= found.has_code and not is_left_out
-    return list(by_source.values())
+                repository.add_group(group, found)
+    return list(by_identity.values())
 
 
-def _match(
-    projects: list[Project], repositories: list[_Repository], stored: Mapping[str, StoredProject]
-) -> None:
-    """Give each repository its own entries: by address, or by the one that it had before it was renamed."""
-    by_address = SourceIndex(
-        (_caseless(source), repository)
-        for repository in repositories
-        for source in (repository.found.source, *repository.found.other_sources)
-    )
-    by_id = {repository.found.forge_id: repository for repository in repositories}
-    known = (project for project in stored.values() if project.forge_id and project.forge_id in by_id)
-    former = SourceIndex((project.source, by_id[project.forge_id]) for project in known)
-    for project in projects:
-        if found := by_address.at(_caseless(project.source)) or former.at(project.source):
-            found[0].own_entries.append(project)
+class _Index:
+    """Finds the repository that an entry means."""
+
+    def __init__(self, repositories: Sequence[_Repository], stored: Iterable[StoredProject]) -> None:
+        self._by_address = SourceIndex(
+            (_caseless(source), each) for each in repositories for source in each.found.sources
+        )
+        self._by_name = {each.found.full_name.casefold(): each for each in repositories if each.found.owner}
+        by_id = {each.found.forge_id: each for each in repositories if each.found.forge_id}
+        self._by_last_address = SourceIndex(
+            (p.source, by_id[p.forge_id]) for p in stored if p.forge_id in by_id
+        )
+
+    def find(self, source: str) -> _Repository | None:
+        """An address that it had before a rename counts, unless another repository has it now."""
+        host, path = locate(source)
+        is_alias = not is_http(source) and _SSH_ALIAS.fullmatch(host)
+        found = self._by_address.at(_caseless(source)) or self._by_last_address.at(source)
+        return next(iter(found), self._by_name.get(path.casefold()) if is_alias else None)
 
 
 def _caseless(source: str) -> str:
     return source.casefold() if locate(source).host else source
+
+
+def _with_free_names(
+    repositories: Sequence[_Repository], others: Sequence[Expanded], stored: Mapping[str, StoredProject]
+) -> Iterator[Expanded]:
+    """Where two want one name, each keeps the one that it has."""
+    taken = {other.project.name.casefold() for other in others}
+    kept = {each: _stored_name(each, stored) for each in repositories if each.needs_name}
+    for repository in sorted(kept, key=lambda each: kept[each] is None):
+        names = filter(None, (kept[repository], *_names(repository)))
+        name = next(name for name in names if name.casefold() not in taken)
+        taken.add(name.casefold())
+        yield _expanded(name, repository, repository.unnamed)
 
 
 def _names(repository: _Repository) -> Iterator[str]:
@@ -115,9 +136,7 @@ def _names(repository: _Repository) -> Iterator[str]:
 def _stored_name(repository: _Repository, stored: Mapping[str, StoredProject]) -> str | None:
     found = repository.found
     for project in filter(None, map(stored.get, _names(repository))):
-        if (found.forge_id and project.forge_id == found.forge_id) or is_same_source(
-            project.source, found.source
-        ):
+        if project.forge_id == found.identity or is_same_source(project.source, found.source):
             return project.name
     return None
 
@@ -138,5 +157,6 @@ def _expanded(name: str, repository: _Repository, own: Project | None) -> Expand
         web_url=found.web_url,
         user=own.user if own else home.user,
     )
-    sources = project.source, found.source, *found.other_sources
-    return Expanded(project, sources, tuple(group.key for group in repository.groups))
+    return Expanded(
+        project, (project.source, *found.sources), tuple(group.key for group in repository.groups)
+    )

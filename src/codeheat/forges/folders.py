@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 
 from codeheat.config.sources import CONTROL_CHARACTER
@@ -41,17 +42,27 @@ def _repositories(top: Path, data: DataFolder, unreadable: dict[str, OSError]) -
     while waiting or links:
         place = (waiting or links).popleft()
         try:
-            if (real := Path(os.path.realpath(place, strict=True))) in seen or _is_written_by_us(real, data):
+            real = Path(os.path.realpath(place, strict=True))
+            if real in seen or _is_written_by_us(real, data):
                 continue
             seen.add(real)
             if place != top and _is_repository(place):
                 yield place
-            elif place == top or not place.name.startswith("."):
-                for child in sorted(place.iterdir()):
-                    if child.name != ".git" and (child.is_symlink() or child.is_dir()):
-                        (links if child.is_symlink() else waiting).append(child)
+                continue
+            inside = _inside(place, top)
         except OSError as error:
             unreadable[place.relative_to(top).as_posix()] = error
+        else:
+            links += filter(Path.is_symlink, inside)
+            waiting += filterfalse(Path.is_symlink, inside)
+
+
+def _inside(place: Path, top: Path) -> list[Path]:
+    """The folders and links to look at."""
+    if place != top and place.name.startswith("."):
+        return []
+    with os.scandir(place) as entries:
+        return sorted(Path(e.path) for e in entries if e.name != ".git" and (e.is_symlink() or e.is_dir()))
 
 
 def _is_repository(place: Path) -> bool:

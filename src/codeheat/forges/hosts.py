@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, NamedTuple
 from urllib.parse import quote, unquote, urlsplit
@@ -34,6 +36,7 @@ class _Repository(msgspec.Struct):
     topics: list[str] | None = None
     archived: bool | None = None
     fork: bool | None = None
+    private: bool | None = None
     empty: bool | None = None
     disabled: bool | None = None
     has_code: bool = True
@@ -49,6 +52,7 @@ class _GitLabProject(msgspec.Struct):
     topics: list[str] | None = None
     archived: bool | None = None
     forked_from_project: dict[str, object] | None = None
+    visibility: str = "public"
     empty_repo: bool | None = None
     repository_access_level: str | None = None
     marked_for_deletion_on: str | None = None
@@ -64,6 +68,7 @@ class _GitLabProject(msgspec.Struct):
             topics=self.topics,
             archived=self.archived,
             fork=self.forked_from_project is not None,
+            private=self.visibility != "public",
             empty=self.empty_repo,
             disabled=self.repository_access_level == "disabled" or bool(self.marked_for_deletion_on),
         )
@@ -90,18 +95,21 @@ def list_host(group: Group, settings: Settings, before: Sequence[Found] | None) 
     counts only if it has all that was there before, or is the same twice.
     """
     assert group.shared.forge
-    expected = None if before is None else {found.forge_id or found.source for found in before}
+    expected, last = None if before is None else _identities(before), None
     with connected(group.address, settings) as api:
-        last = None
         for _ in range(_MOST_READINGS):
             place, pages = _search(api, group.shared.forge)
-            listing = [_found(place, repository) for page in pages for repository in page]
-            seen = {found.forge_id or found.source for found in listing}
+            listing = list(map(partial(_found, place), chain.from_iterable(pages)))
+            seen = _identities(listing)
             is_whole = len(pages) == 1 or seen == last or (expected is not None and expected <= seen)
             if is_whole and len(seen) == len(listing):
                 return listing
             last = seen
     raise ListingError("Its pages kept shifting while they were read. Run again.")
+
+
+def _identities(listing: Sequence[Found]) -> set[str]:
+    return {found.identity for found in listing}
 
 
 def github_api(site: str) -> str:
@@ -190,6 +198,7 @@ def _found(place: _Place, repository: _Repository) -> Found:
         tuple(repository.topics or ()),
         bool(repository.archived),
         bool(repository.fork),
+        bool(repository.private),
         repository.has_code and not (repository.empty or repository.disabled),
     )
 

@@ -8,7 +8,7 @@ from codeheat.errors import ProjectError
 from codeheat.exports.project import remove_project_exports
 from codeheat.git.repository import Repository
 from codeheat.pipeline.job import Job, Options
-from codeheat.pipeline.succession import Move, is_same_repository
+from codeheat.pipeline.succession import Move, certain_predecessor, is_same_repository
 from codeheat.progress import listener
 from codeheat.publishing import publish_project
 from codeheat.stop import Stop
@@ -31,9 +31,8 @@ def give_way(options: Options, move: Move) -> None:
 
 def adopt_by_source(job: Job, stop: Stop) -> None:
     """Take over the results that the project's repository has under another name, or had when it was pruned."""
-    for earlier in job.predecessors:
-        if is_same_repository(job.project, earlier):
-            _adopt(job, earlier, stop)
+    if earlier := certain_predecessor(job):
+        _adopt(job, earlier, stop)
 
 
 def confirm_by_history(job: Job, repository: Repository, stop: Stop) -> None:

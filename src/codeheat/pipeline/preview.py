@@ -12,9 +12,8 @@ from codeheat.pipeline.job import Job
 from codeheat.pipeline.plan import Plan
 from codeheat.pipeline.portfolio import unlisted
 from codeheat.pipeline.stamps import settings_hash
-from codeheat.pipeline.succession import is_same_repository
+from codeheat.pipeline.succession import certain_predecessor
 from codeheat.pipeline.targets import choose_targets
-from codeheat.storage.pruned import StoredProject
 
 
 class Preview(NamedTuple):
@@ -31,7 +30,7 @@ def fates(plan: Plan) -> Iterator[tuple[Job, str]]:
     for job in plan.jobs:
         if job.project.name not in vacated and job.store().has_results():
             yield job, ""
-        elif earlier := _certain_predecessor(job):
+        elif earlier := certain_predecessor(job):
             name = former.get(earlier.name, earlier.name)
             yield job, f"It would take over the {'pruned ' * earlier.is_pruned}results of {name}."
         else:
@@ -47,16 +46,10 @@ def to_prune(plan: Plan) -> list[str]:
     if plan.keep is None:
         return []
     adopted = {
-        earlier.name for earlier in map(_certain_predecessor, plan.jobs) if earlier and not earlier.is_pruned
+        earlier.name for earlier in map(certain_predecessor, plan.jobs) if earlier and not earlier.is_pruned
     }
     names = [*unlisted(plan.folder, {*plan.keep, *adopted}), *(move.after.name for move in plan.moves)]
     return [name for name in names if name not in adopted]
-
-
-def _certain_predecessor(job: Job) -> StoredProject | None:
-    return next(
-        (earlier for earlier in job.predecessors[:1] if is_same_repository(job.project, earlier)), None
-    )
 
 
 def preview(plan: Plan) -> list[Preview]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,19 +42,20 @@ def select(options: Options, sources: Sequence[StrPath], repos: StrPath | None) 
     typed = [project_from(os.fspath(source), Path.cwd()) for source in sources]
     catalog = _Catalog(options)
     jobs = catalog.read(folder.list_file if repos is None else Path(repos)) if repos or not sources else []
-    for project in typed:
-        jobs += (
-            catalog.jobs_of_group(project) if is_organisation(project.source) else catalog.jobs_for(project)
-        )
+    jobs += chain.from_iterable(map(catalog.jobs_for, typed))
     if not (jobs or catalog.listings.failures):
         raise UsageError(
             "No repository was chosen. Check `include`, `exclude`, `archived` and `forks`; "
             "a host lists private repositories only with a token in CODEHEAT_TOKEN_<HOST>."
         )
+    listed = list(chain.from_iterable(catalog.listings.fresh.values()))
+    chosen, moves = with_predecessors(_distinct(jobs), catalog.stored, listed, catalog.is_listed)
+    return Selection(chosen, moves, catalog.listings)
+
+
+def _distinct(jobs: Sequence[Job]) -> list[Job]:
     by_name = {job.project.name: job for job in reversed(jobs)}
-    jobs = [by_name[project.name] for project in distinct(job.project for job in jobs)]
-    listed = [found for listing in catalog.listings.fresh.values() for found in listing]
-    return Selection(*with_predecessors(jobs, catalog.stored, listed, catalog.is_listed), catalog.listings)
+    return [by_name[project.name] for project in distinct(job.project for job in jobs)]
 
 
 class _List(NamedTuple):
@@ -88,6 +90,11 @@ class _Catalog:
 
     def jobs_for(self, typed: Project) -> list[Job]:
         """A source on the command line has the options of the list that names it, else those it had last."""
+        return (
+            self._jobs_of_group(typed) if is_organisation(typed.source) else self._jobs_of_repository(typed)
+        )
+
+    def _jobs_of_repository(self, typed: Project) -> list[Job]:
         earlier = self._by_source.at(typed.source)
         for name in self._list_names(earlier):
             self._ask(name, lambda group: group.may_hold(typed.source))
@@ -110,8 +117,8 @@ class _Catalog:
             )
         return [Job(self._options, typed)]
 
-    def jobs_of_group(self, typed: Project) -> list[Job]:
-        """So has an organisation, and so have those of its repositories that have their own entry."""
+    def _jobs_of_group(self, typed: Project) -> list[Job]:
+        """If no list has it, its repositories still get the options of a list that has them."""
         group = Group(organisation(replace(typed, name="")))
         listing = self.listings.current(group)
         self._lists.clear()

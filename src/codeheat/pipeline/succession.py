@@ -1,9 +1,9 @@
 """Which stored results may be a job's, though they are under another name or pruned. `identity.py` moves them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, count, product
+from itertools import chain, count, filterfalse, product
 from typing import NamedTuple
 
 from codeheat.config.project import Project
@@ -23,29 +23,26 @@ class Move(NamedTuple):
 def with_predecessors(
     jobs: Sequence[Job],
     stored: Sequence[StoredProject],
-    listed: Iterable[Found],
+    listed: Sequence[Found],
     is_listed: Callable[[StoredProject], bool],
 ) -> tuple[tuple[Job, ...], tuple[Move, ...]]:
     """Offer each new project the results that nothing claims: those of its repository, else of its list."""
-    moves = _moves(jobs, stored, listed)
+    moves = tuple(_moves(jobs, stored, listed))
     moved = dict(moves)
     stored = [moved.get(project, project) for project in stored]
-    live = {project.name for project in stored if not project.is_pruned}
+    live, names = _live(stored), {job.project.name for job in jobs}
     new = [job for job in jobs if job.project.name not in live]
-    names = {job.project.name for job in jobs}
 
     def is_unclaimed(project: StoredProject) -> bool:
         return project.is_pruned or not (project.name in names or is_listed(project))
 
-    certain = _of_the_same_repository(new, stored, is_unclaimed)
-    lists, taken = {job.list_file for job in new} - {None}, set(certain.values())
-    displaced = set(moved.values())
-    left = [p for p in stored if p.is_pruned or p.list_file in lists or p in displaced]
-    candidates = _Candidates([p for p in left if p not in taken and is_unclaimed(p)])
-    offers = {job.project.name: candidates.of(job) for job in new} | {
-        name: (p,) for name, p in certain.items()
-    }
+    offers = _offers(new, stored, listed, is_unclaimed) if new else {}
     return tuple(replace(job, predecessors=offers.get(job.project.name, ())) for job in jobs), moves
+
+
+def certain_predecessor(job: Job) -> StoredProject | None:
+    """One that is the job's own repository, whatever the commits say."""
+    return next((first for first in job.predecessors[:1] if is_same_repository(job.project, first)), None)
 
 
 def is_same_repository(project: Project, stored: StoredProject) -> bool:
@@ -55,35 +52,54 @@ def is_same_repository(project: Project, stored: StoredProject) -> bool:
     return is_same_source(project.source, stored.source)
 
 
-def _moves(jobs: Sequence[Job], stored: Sequence[StoredProject], listed: Iterable[Found]) -> tuple[Move, ...]:
-    """Each goes to its repository's present name if that is free, and else gets a number."""
-    live = {project.name: project for project in stored if not project.is_pruned}
-    present = {found.forge_id: found for found in listed if found.forge_id}
-    stored_ids = {project.forge_id for project in stored}
-    taken = {name.casefold() for name in (*live, *(job.project.name for job in jobs))}
-    moves = []
-    for project in (job.project for job in jobs if job.project.forge_id):
-        holder = live.get(project.name)
-        if holder is None or holder.forge_id == project.forge_id:
+def _live(stored: Iterable[StoredProject]) -> dict[str, StoredProject]:
+    return {project.name: project for project in stored if not project.is_pruned}
+
+
+def _moves(jobs: Sequence[Job], stored: Sequence[StoredProject], listed: Sequence[Found]) -> Iterator[Move]:
+    live, stored_ids = _live(stored), {project.forge_id for project in stored}
+    present = {found.identity: found for found in listed}
+    taken = set(map(str.casefold, (*live, *(job.project.name for job in jobs))))
+    for job in jobs:
+        project, holder = job.project, live.get(job.project.name)
+        if holder is None or project.forge_id in (None, holder.forge_id):
             continue
         found = present.get(holder.forge_id or "")
         is_replaced = holder.forge_id and is_same_source(holder.source, project.source)
         if found or is_replaced or project.forge_id in stored_ids:
-            own = [f"{found.owner}/{found.path}"] if found else []
-            names = chain(own, (f"{holder.name}~{number}" for number in count(1)))
-            after = replace(holder, name=next(name for name in names if name.casefold() not in taken))
+            after = _out_of_the_way(holder, found, taken)
             taken.add(after.name.casefold())
-            moves.append(
-                Move(holder, replace(after, source=found.source, web_url=found.web_url) if found else after)
-            )
-    return tuple(moves)
+            yield Move(holder, after)
+
+
+def _out_of_the_way(project: StoredProject, found: Found | None, taken: set[str]) -> StoredProject:
+    """Under its repository's present name if that is free, and else with a number."""
+    names: Iterator[str] = (f"{project.name}~{number}" for number in count(1))
+    if found:
+        names = chain([found.full_name], names)
+        project = replace(project, source=found.source, web_url=found.web_url)
+    return replace(project, name=next(name for name in names if name.casefold() not in taken))
+
+
+def _offers(
+    new: Sequence[Job],
+    stored: Sequence[StoredProject],
+    listed: Sequence[Found],
+    is_unclaimed: Callable[[StoredProject], bool],
+) -> dict[str, tuple[StoredProject, ...]]:
+    certain = _of_the_same_repository(new, stored, is_unclaimed)
+    lists, taken = {job.list_file for job in new}, set(certain.values())
+    left = [p for p in stored if (p.is_pruned or p.list_file in lists) and p not in taken]
+    candidates = _Candidates(list(filter(is_unclaimed, left)), listed)
+    uncertain = {job.project.name: candidates.of(job) for job in new}
+    return uncertain | {name: (earlier,) for name, earlier in certain.items()}
 
 
 def _of_the_same_repository(
     new: Sequence[Job], stored: Sequence[StoredProject], is_unclaimed: Callable[[StoredProject], bool]
 ) -> dict[str, StoredProject]:
     """Of several entries for one repository, that with the same name chooses first, then that with the same ref."""
-    by_source = SourceIndex((project.source, project) for project in stored if new)
+    by_source = SourceIndex((project.source, project) for project in stored)
     by_id = _grouped(stored, lambda project: project.forge_id)
     pairs = [
         (job, earlier)
@@ -102,15 +118,18 @@ def _of_the_same_repository(
 
 
 class _Candidates:
-    """Results that only the commits can assign. Two ids that differ rule that out, so that no fork takes them."""
+    """Results that only the commits can assign.
 
-    def __init__(self, projects: Sequence[StoredProject]) -> None:
+    A fork has those too. So none pass to a new name if their repository is still where it was, or has another id.
+    """
+
+    def __init__(self, projects: Sequence[StoredProject], listed: Sequence[Found]) -> None:
         self._by_name = _grouped(projects, lambda project: project.name)
         self._by_source = SourceIndex((project.source, project) for project in projects)
-        self._by_list = _grouped(projects, lambda project: project.list_file)
-        self._without_id = _grouped(
-            (p for p in projects if not p.forge_id), lambda project: project.list_file
-        )
+        present = SourceIndex((source, found) for found in listed for source in found.sources)
+        gone = [project for project in projects if not present.at(project.source)]
+        self._by_list = _grouped(gone, lambda project: project.list_file)
+        self._without_id = _grouped(filterfalse(_has_id, gone), lambda project: project.list_file)
 
     def of(self, job: Job) -> tuple[StoredProject, ...]:
         """The jobs of a list share one tuple, unless a repository was made anew or has moved to another host."""
