@@ -18,25 +18,41 @@ def made_up_unit(name: str, chance: random.Random) -> str:
     return f"def {name}(order):\n    total = 0\n{''.join(steps)}    return total\n\n\n"
 
 
-def generate(path: Path, commits: int, days: int = 365) -> Path:
-    """A bare repository of 200 Python functions. Each commit after the first rewrites one; the last is today's."""
-    chance = random.Random(path.name)
-    files = [[made_up_unit(f"step_{f}_{u}", chance) for u in range(UNITS_PER_FILE)] for f in range(FILES)]
+def generate(
+    path: Path, commits: int, days: int = 365, *, file_count: int = FILES, idle_days: int = 0
+) -> Path:
+    """A bare repository of Python files, of 20 functions each. Each commit after the first rewrites one function."""
+    chance, last = random.Random(path.name), int(time.time()) - idle_days * 86400
+    files = [
+        [made_up_unit(f"step_{f}_{u}", chance) for u in range(UNITS_PER_FILE)] for f in range(file_count)
+    ]
     stream = []
     for number in range(commits):
-        file, unit = chance.randrange(FILES), int(chance.triangular(0, UNITS_PER_FILE, 0))
+        file, unit = chance.randrange(file_count), int(chance.triangular(0, UNITS_PER_FILE, 0))
         files[file][unit] = made_up_unit(f"step_{file}_{unit}", chance)
-        when = int(time.time()) - days * 86400 * (commits - 1 - number) // max(commits - 1, 1)
+        when = last - days * 86400 * (commits - 1 - number) // max(commits - 1, 1)
         author = f"author{chance.randrange(5)}"
         stream.append(f"commit refs/heads/main\ncommitter {author} <{author}@example.com> {when} +0000\n")
         stream.append("data 6\nChange\n")
-        for changed in [file] if number else range(FILES):
+        for changed in [file] if number else range(file_count):
             text = "".join(files[changed])
             stream.append(f"M 644 inline shop/part{changed}.py\ndata {len(text)}\n{text}\n")
     subprocess.run(["git", "init", "-q", "--bare", "--template=", "-b", "main", path], check=True)
-    importer = ["git", "-C", path, "-c", "fastimport.unpackLimit=0", "fast-import", "--quiet"]
-    subprocess.run(importer, input="".join(stream).encode(), check=True)
+    _import(path, "".join(stream))
     return path
+
+
+def add_commit(path: Path) -> None:
+    """One that adds a function, now."""
+    text = made_up_unit("added", random.Random(path.name))
+    head = f"commit refs/heads/main\ncommitter author0 <author0@example.com> {int(time.time())} +0000\n"
+    change = f"M 644 inline shop/added.py\ndata {len(text)}\n{text}\n"
+    _import(path, f"{head}data 3\nAdd\nfrom refs/heads/main^0\n{change}")
+
+
+def _import(path: Path, stream: str) -> None:
+    importer = ["git", "-C", path, "-c", "fastimport.unpackLimit=0", "fast-import", "--quiet"]
+    subprocess.run(importer, input=stream.encode(), check=True)
 
 
 if __name__ == "__main__":
