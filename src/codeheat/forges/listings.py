@@ -61,9 +61,10 @@ class Listings:
         if origin in self._unreachable:
             raise self._unreachable[origin]
         if not token(address)[1] and any(found.is_private for found in before or ()):
+            file = listing_file(self.folder, group.key).relative_to(self.folder.root)
             raise ListingError(
                 f"It has private ones, and {variable(address)} is not set. Set it or, to go on with only the "
-                f"public ones, delete {listing_file(self.folder, group.key)}."
+                f"public ones, delete {file} from the data folder, and from its store if it has one."
             )
         try:
             listing = list_host(group, self.settings, before)

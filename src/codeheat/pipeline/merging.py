@@ -14,7 +14,6 @@ from datetime import UTC, date, datetime
 from propcache.api import cached_property
 
 from codeheat.config.sources import is_same_source
-from codeheat.exports.project import remove_project_exports
 from codeheat.pipeline.targets import has_heat
 from codeheat.publishing import publish_project
 from codeheat.storage import parquet
@@ -77,8 +76,6 @@ class _Homes:
         own = ProjectStore(aside, states[0]["project"])
         if not (name := self._name_of(own, states[0]["source"])):
             return not own.has_results()
-        if name != own.project:
-            remove_project_exports(self._folder, own.project)
         with self._folder.locked(name):
             _merge(own, ProjectStore(self._folder, name))
         return True

@@ -12,7 +12,7 @@ from codeheat.pipeline.job import Job
 from codeheat.pipeline.stamps import digest, listed_settings, settings_hash
 from codeheat.storage.store import ProjectStore
 
-_FILE_NAME = "receipt.json"
+RECEIPT_FILE = "receipt.json"
 _DAILY = ("hotspots", "snapshots")
 _version = cache(lambda: version("codeheat"))
 
@@ -42,7 +42,7 @@ def read_receipt(job: Job) -> Receipt | None:
     """None unless the job is a plain run, and the project has a receipt."""
     if job.options.command == "run" and not job.options.at:
         with suppress(OSError, msgspec.DecodeError):
-            return msgspec.json.decode(job.store().beside_state(_FILE_NAME).read_bytes(), type=Receipt)
+            return msgspec.json.decode(job.store().beside_state(RECEIPT_FILE).read_bytes(), type=Receipt)
     return None
 
 
@@ -57,12 +57,12 @@ def write_receipt(job: Job, receipt: Receipt, warning: str | None) -> None:
     store = job.store()
     receipt = msgspec.structs.replace(receipt, warning=warning, conditions=_conditions(job, store))
     text = msgspec.json.encode(receipt).decode()
-    store.folder.write_text(store.beside_state(_FILE_NAME), text, store.project)
+    store.folder.write_text(store.beside_state(RECEIPT_FILE), text, store.project)
 
 
 def tear_up_receipt(job: Job) -> None:
     """Hold the project's lock."""
-    job.store().beside_state(_FILE_NAME).unlink(missing_ok=True)
+    job.store().beside_state(RECEIPT_FILE).unlink(missing_ok=True)
 
 
 def _conditions(job: Job, store: ProjectStore) -> str:

@@ -18,16 +18,26 @@ from codeheat.exports.text import counted, listed
 from codeheat.migrations.folder import make_writable
 from codeheat.pipeline import merging
 from codeheat.pipeline.plan import checked_folder
+from codeheat.pipeline.receipt import RECEIPT_FILE
 from codeheat.pipeline.selection import StrPath
 from codeheat.report.privacy import Contents
 from codeheat.storage import pruned
-from codeheat.storage.folder import DataFolder
+from codeheat.storage.folder import DataFolder, project_key
 from codeheat.storage.objects.address import local_path, store_url
 from codeheat.storage.objects.bucket import Bucket, MissingObject, side_by_side
 from codeheat.storage.objects.download import cached_copy, download, remove, with_results
-from codeheat.storage.objects.index import FOLDERS, TOP_FILES, Files, Index, project_of, storable_files
+from codeheat.storage.objects.index import (
+    FOLDERS,
+    TOP_FILES,
+    Files,
+    Index,
+    exports_of,
+    project_of,
+    storable_files,
+)
 from codeheat.storage.objects.lease import Head, Lease, check_format, leased, read_head
 from codeheat.storage.objects.upload import commit, install, read_index
+from codeheat.storage.recovery import known_states
 
 Note = Callable[[str], None]
 
@@ -61,6 +71,8 @@ def working_copy(store: str | None, data: StrPath | None, note: Note, tell: Note
             lease = stack.enter_context(leased(bucket, folder.root / "locks" / "store.lease", note))
             index = read_index(bucket, lease.head)
             install(lease, index)
+            if not index.files:
+                tell(f"Starting a new store at {url}.")
             intact = _Fetch(lease, index, folder, note, tell).run()
         except StoreError as error:
             raise UsageError(str(error)) from None
@@ -68,9 +80,8 @@ def working_copy(store: str | None, data: StrPath | None, note: Note, tell: Note
             yield
         except UsageError:
             raise
-        except (
-            Exception
-        ):  # The tables are whole, and what was finished is kept. Ctrl-C doesn't wait for this.
+        except Exception:
+            # The tables are whole, and what was finished is kept. Ctrl-C doesn't wait for this.
             _upload(lease, folder, index, intact, tell)
             raise
         _upload(lease, folder, index, intact, tell)
@@ -81,7 +92,10 @@ def _connect(url: str, folder: DataFolder) -> Bucket:
     if path := local_path(url):
         if path.is_relative_to(folder.root) or folder.root.is_relative_to(path):
             raise UsageError(f"The store {url} and the data folder {folder.root} overlap. Give two folders.")
-        path.mkdir(parents=True, exist_ok=True)
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"Can't use the store {url}: {error.strerror}. Give a folder.") from None
     bucket = Bucket(url)
     with suppress(ValueError):
         check_format(bucket, int((bucket.read("format-version") or [b""])[0]))
@@ -161,7 +175,9 @@ class _Fetch:
             remove(folder, [path for path in local if path not in stored and path not in kept])
             wanted = [path for path in stored if local.get(path) != stored[path] and path not in kept]
             broken = {path for path, content in stored.items() if sizes.get(path) != content.size}
-            broken |= self._download(wanted, sizes)
+            doubtful = self._download(wanted, sizes)
+            self._distrust(doubtful.union(path for path in wanted if path not in sizes))
+            broken |= doubtful
             if "report-omits.txt" in own:
                 (omitted & Contents.remembered(folder)).remember(folder)
             _remember(folder, self.lease, stored)
@@ -176,16 +192,27 @@ class _Fetch:
         known, changed = _projects([*stored, *common]), _projects(own)
         new = changed - known
         merging.set_aside(self.folder, local, changed & known, are_new=False)
-        if (_projects(common) & _projects(stored)) - _projects(
-            local
-        ):  # A new one may be such a one, renamed.
+        missing = (_projects(common) & _projects(stored)) - _projects(local)
+        if missing:  # A new project may be one of these, renamed.
             merging.set_aside(self.folder, local, new, are_new=True)
             new = set()
         unknown = own - stored.keys() - common.keys()
-        kept = {path for path in unknown if (key := project_of(path)) is None or key in new}
+        exports = {None, *self._export_folders(new)}
+        keys = {None, *new}
+        kept = {path for path in unknown if project_of(path) in keys and exports_of(path) in exports}
         if _SETTINGS in own and stored.get(_SETTINGS) not in (None, common.get(_SETTINGS)):
             self.note(f"{self.folder.settings_file} takes the place of other settings in the store.")
         return kept | own & {_SETTINGS}
+
+    def _export_folders(self, keys: set[str]) -> Iterator[str]:
+        for state in known_states(self.folder) if keys else ():
+            if project_key(state["project"]) in keys:
+                yield self.folder.project_exports(state["project"]).relative_to(self.folder.root).as_posix()
+
+    def _distrust(self, paths: set[str]) -> None:
+        """These files are missing, old or damaged. An unchanged project's run would take them for right."""
+        receipts = [f"state/{key}/{RECEIPT_FILE}" for key in _projects(paths)]
+        remove(self.folder, [*filter(exports_of, paths), *receipts])
 
     def _download(self, wanted: list[str], sizes: dict[str, int]) -> set[str]:
         """Returns the files that are not as the index says. They are taken as they are.

@@ -17,7 +17,7 @@ from codeheat.stop import Stop
 
 FORMAT_VERSION = 2
 FRAGMENT_FOLDERS = ("longest_unit", "most_complex_unit", "hottest_unit")
-_EXPORT_FILES = (
+EXPORT_FILES = (
     "units.txt",
     "hotspots.txt",
     "hotspots.csv",
@@ -173,7 +173,7 @@ class DataFolder:
 
         A part of the name that is also the name of an export gets a `~`, so that the two can't meet.
         """
-        taken = (*FRAGMENT_FOLDERS, *_EXPORT_FILES)
+        taken = (*FRAGMENT_FOLDERS, *EXPORT_FILES)
         parts = (f"{part}~" if part.lower().rstrip("~") in taken else part for part in project.split("/"))
         return self.exports.joinpath(*parts)
 

@@ -37,7 +37,7 @@ def download(
 
 @contextmanager
 def cached_copy(url: str, tables: Collection[str] | None) -> Iterator[DataFolder]:
-    """A data folder with these tables of the store's last upload, or for None with all and the states.
+    """A data folder with these tables of the store's last upload, or for None with all that a plan needs.
 
     It lies in the user's cache. Nothing is written to the store, and no lease is needed.
     """
@@ -49,7 +49,9 @@ def cached_copy(url: str, tables: Collection[str] | None) -> Iterator[DataFolder
     caches.mkdir(mode=0o700, parents=True, exist_ok=True)
     # The states of one upload must not meet the tables of another, so a part has a folder apart from the whole.
     copy = DataFolder(caches / project_key(url) / ("whole" if tables is None else "part"))
-    folders = ("tables", "state") if tables is None else tuple(f"tables/{table}" for table in tables)
+    folders = (
+        ("tables", "state", "pruned") if tables is None else tuple(f"tables/{table}" for table in tables)
+    )
     with copy.locked(None):
         _refresh_until_whole(bucket, copy, folders)
         yield copy
@@ -86,9 +88,16 @@ def _refresh(bucket: Bucket, head: Head, copy: DataFolder, folders: Collection[s
     wanted = (*TOP_FILES, *(f"{folder}/" for folder in folders))
     remove(copy, [path for path in had if path not in index.files])
     lacking = (
-        path for path, content in index.files.items() if path.startswith(wanted) and had.get(path) != content
+        path
+        for path, content in index.files.items()
+        if path.startswith(wanted) and had.get(path) != content and not _is_pruned_result(path)
     )
     side_by_side(partial(download, bucket, head, index, copy), lacking)
+
+
+def _is_pruned_result(path: str) -> bool:
+    """A dry run needs only the note beside it."""
+    return path.startswith("pruned/") and not path.endswith("/note.json")
 
 
 def remove(folder: DataFolder, paths: Collection[str]) -> None:

@@ -10,15 +10,19 @@ import msgspec
 import xxhash
 import zstandard
 
+from codeheat.storage.folder import EXPORT_FILES, FRAGMENT_FOLDERS
+
 FOLDERS = ("tables", "state", "exports", "report", "pruned", "damaged")
 TOP_FILES = ("format-version", "settings.yaml", "report-omits.txt")
 
 _WORD = r"[a-z0-9][a-z0-9_-]*"
 _RESULT = rf"(?:tables|state)(?:/{_WORD}){{2,3}}\.[a-z]+"
 _PART = r"(?!\.\.?/)[^/\\\x00-\x1f\x7f\ud800-\udfff]+"
+_FRAGMENT = rf"(?:{'|'.join(FRAGMENT_FOLDERS)})/\w+_\d+\.txt"
+_EXPORT = rf"{'|'.join(map(re.escape, EXPORT_FILES))}|{_FRAGMENT}"
 _STORABLE = re.compile(
     rf"(?:pruned/{_WORD}/|damaged/[0-9T-]+/)?{_RESULT}|pruned/{_WORD}/note\.json|report/index\.html"
-    rf"|exports(?:/{_PART})+\.(?:txt|csv|md|json)|{'|'.join(map(re.escape, TOP_FILES))}"
+    rf"|exports(?:/{_PART})*/(?:{_EXPORT})|{'|'.join(map(re.escape, TOP_FILES))}"
 )
 _OF_A_PROJECT = re.compile(r"(?:state|tables/\w+)/([a-z0-9-]+-[0-9a-f]{12})[/.]")
 
@@ -87,3 +91,12 @@ def project_of(path: str) -> str | None:
     """The `project_key` of the project whose results a file holds; None for all other files."""
     found = _OF_A_PROJECT.match(path)
     return found[1] if found else None
+
+
+def exports_of(path: str) -> str | None:
+    """The folder of the project whose export a file is, as `exports/acme/shop`; None for all other files."""
+    folder = path.rpartition("/")[0]
+    if not folder.startswith("exports/"):
+        return None
+    parent, _, name = folder.rpartition("/")
+    return parent if name in FRAGMENT_FOLDERS else folder
