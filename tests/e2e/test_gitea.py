@@ -8,9 +8,10 @@ import pytest
 from codeheat.forges.links import site_of
 from codeheat.pipeline.plan import plan_run
 from support.gitea import PAGE_SIZE, TOKEN_VARIABLE
-from support.pipeline import rows, run, write_list
+from support.pipeline import results, rows, run, write_list
 from support.reports import all_text
 from support.repos import function
+from support.stores import in_place, night, objects, versions
 
 
 @pytest.fixture
@@ -20,27 +21,58 @@ def shop(repo):
     return repo
 
 
-def test_an_organisation_through_a_new_repository_a_rename_and_an_archive(gitea, shop, data):
-    write_list(data / "repos.yaml", {"org": gitea.organisation("acme"), "forge": "gitea", "tags": ["ours"]})
+def test_one_line_and_an_empty_disk_through_a_new_repository_a_rename_an_archive_and_an_outage(
+    gitea, shop, s3_store, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("CODEHEAT_GIT_RETRIES", "0")
+    listed = tmp_path / "repos.yaml"
+    listed.write_text(f"- {{org: '{gitea.organisation('acme')}', forge: gitea, tags: [ours]}}\n")
+
+    def on_june(day, **options):
+        """The stored tables after that night, which must be those of a machine that kept its folder."""
+        options |= {"repos": listed, "today": f"2024-06-{day:02}"}
+        night(s3_store, tmp_path / f"disk-{day}", **options)
+        run(tmp_path / "kept", tables_only=True, **options)
+        stored = in_place(s3_store, tmp_path / f"stored-{day}")
+        assert results(stored) == results(tmp_path / "kept")
+        return stored
+
+    def days(stored):
+        found = sorted(rows(stored, "snapshots", "project", "as_of"))
+        return {name: [day.day for other, day in found if other == name] for name, _ in found}
+
     for number in range(PAGE_SIZE):
         gitea.create(f"acme/empty-{number}")
     gitea.create("acme/shop", shop, private=True, topics=["money"])
-    run(data, today="2024-06-01")
-    assert rows(data, "projects", "project", "tags", "status") == [("acme/shop", ["ours", "money"], "ok")]
-    assert rows(data, "hotspots", "team") == ["@acme/pay"]
+    stored = on_june(1)
+    assert rows(stored, "projects", "project", "tags", "status") == [("acme/shop", ["ours", "money"], "ok")]
+    assert rows(stored, "hotspots", "team") == ["@acme/pay"]
 
     gitea.change("acme/shop", name="till")
     gitea.create("acme/shop", shop)
     shop.commit({"b.py": function("ship")})
     gitea.push("acme/till", shop)
-    run(data, today="2024-06-02")
+    stored = on_june(2)
+    assert days(stored) == {"acme/shop": [2], "acme/till": [1, 2]}
+    assert ("acme/till", "ship") in rows(stored, "hotspots", "project", "name")
+
+    with gitea.outage():
+        stored = on_june(3, prune=True)
+    assert days(stored) == {"acme/shop": [2], "acme/till": [1, 2]}
+    assert rows(stored, "projects", "status", "is_stale") == [("failed", True)] * 2
+
     gitea.change("acme/shop", archived=True)
+    stored = on_june(4)
+    assert days(stored) == {"acme/shop": [2], "acme/till": [1, 2, 4]}
+    assert ("acme/till", "ok", False) in rows(stored, "projects", "project", "status", "is_stale")
+    assert not (tmp_path / "disk-4" / "clones").exists()
+
     gitea.api("POST", "/orgs/acme/rename", new_name="corp")
-    run(data, today="2024-06-03")
-    days = [(name, day.day) for name, day in sorted(rows(data, "snapshots", "project", "as_of"))]
-    assert days == [("acme/shop", 2), ("corp/till", 1), ("corp/till", 2), ("corp/till", 3)]
-    run(data, today="2024-06-03", prune=True)
-    assert rows(data, "projects", "project") == ["corp/till"]
+    assert days(on_june(5, prune=True)) == {"corp/till": [1, 2, 4, 5]}
+    assert {path.split("/")[1] for path in versions(s3_store) if path.endswith("/units.txt")} == {"corp"}
+    assert not any(
+        gitea.token.encode() in objects(s3_store).get(path).bytes().to_bytes() for path in versions(s3_store)
+    )
 
 
 def test_a_user_has_private_repositories_only_with_the_token(gitea, shop, data, monkeypatch):
@@ -52,25 +84,27 @@ def test_a_user_has_private_repositories_only_with_the_token(gitea, shop, data, 
     assert plan_run(data=data).names == ["ann/open"]
 
 
-def test_the_command_and_its_links_through_an_outage(gitea, shop, data, start, server):
+def test_the_command_and_its_links_when_the_token_has_expired(
+    gitea, shop, s3_store, data, start, server, tmp_path
+):
     address = gitea.organisation("a")
     write_list(data / "repos.yaml", {"org": address, "forge": "gitea"})
     gitea.create("a/b", shop, topics=["money"])
     dry = start("codeheat", "run", "--dry-run", "--data", data)
     assert dry.status == 0 and "a/b: would be measured" in dry.out and "It is new." in dry.out
     assert [path.name for path in data.iterdir()] == ["repos.yaml"]
-    run(data, shop, today="2024-06-01")
-    run(data, today="2024-06-01")
+    night(s3_store, tmp_path / "earlier", shop, repos=data / "repos.yaml", today="2024-06-01")
 
-    failing = start(
-        "codeheat", "run", "--prune", "--data", data, env=server.env | {TOKEN_VARIABLE: "expired"}
-    )
+    options = ["--prune", "--data", data, "--store", s3_store]
+    failing = start("codeheat", "run", *options, env=server.env | {TOKEN_VARIABLE: "expired"})
     assert failing.status == 1, failing.err
     said = " ".join(failing.out.split())
     assert "Analysed 1 project" in said and "nothing was pruned" in said and "401 Unauthorized" in said
     [flow_run] = server.flow_runs(data)
     assert flow_run["state"]["type"] == "FAILED" and f"{address}: Can't list" in flow_run["state"]["message"]
-    assert rows(data, "projects", "project", "tags", "status") == [
+    stored = in_place(s3_store, tmp_path / "stored")
+    assert rows(stored, "runs", "project").count("a/b") == 2
+    assert rows(stored, "projects", "project", "tags", "status") == [
         ("a/b", ["money"], "ok"),
         ("shop", [], "ok"),
     ]

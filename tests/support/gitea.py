@@ -3,7 +3,7 @@
 import os
 import secrets
 import subprocess
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import httpx
 import pytest
@@ -56,13 +56,28 @@ LEVEL = Warn
 class Gitea:
     """`url` is its front page. `token` is that of the user `ann`, who owns all that is made here."""
 
-    def __init__(self, url, token):
+    def __init__(self, url, token, serve):
         self.url, self.token = url, token
+        self._serve, self._running = serve, ExitStack()
         self._client = httpx.Client(
             base_url=f"{url}/api/v1", headers={"Authorization": f"token {token}"}, trust_env=False, timeout=60
         )
 
-    def is_up(self):
+    def start(self):
+        self._running.enter_context(self._serve(self._is_up))
+
+    def stop(self):
+        self._running.close()
+
+    @contextmanager
+    def outage(self):
+        self.stop()
+        try:
+            yield
+        finally:
+            self.start()
+
+    def _is_up(self):
         with suppress(httpx.TransportError):
             return self._client.get("/version").is_success
 
@@ -113,13 +128,20 @@ def gitea_server(tmp_path_factory):
     ann = ("--username", "ann", "--email", "ann@example.com", "--password", secrets.token_hex())
     run("admin", "user", "create", *ann, "--must-change-password=false")
     token = run("admin", "user", "generate-access-token", *ann[:2], "--scopes", "all", "--raw").split()[-1]
-    with (folder / "log").open("wb") as log:
-        streams = {"stdin": subprocess.PIPE, "stdout": log, "stderr": log}
-        with subprocess.Popen(guarded([*command, "web"]), env=env, start_new_session=True, **streams) as web:
-            started = Gitea(f"http://127.0.0.1:{port}/git", token)
-            eventually(lambda: started.is_up() or web.poll() is not None)
-            assert web.poll() is None, (folder / "log").read_text()
-            yield started
+
+    @contextmanager
+    def serve(is_up):
+        with (folder / "log").open("ab") as log:
+            options = {"stdin": subprocess.PIPE, "stdout": log, "stderr": log, "start_new_session": True}
+            with subprocess.Popen(guarded([*command, "web"]), env=env, **options) as web:
+                eventually(lambda: is_up() or web.poll() is not None)
+                assert web.poll() is None, (folder / "log").read_text()
+                yield
+
+    server = Gitea(f"http://127.0.0.1:{port}/git", token, serve)
+    server.start()
+    yield server
+    server.stop()
 
 
 @pytest.fixture
