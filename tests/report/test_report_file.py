@@ -278,6 +278,21 @@ def test_the_hard_units_are_marked_first(shops, monkeypatch):
     assert {"checkout", "tangle"} <= marked and "render" not in marked
 
 
+def test_the_hot_units_are_marked_however_few_the_projects(shops, monkeypatch):
+    monkeypatch.setattr(source, "MARKED_CHARACTERS_A_PROJECT", 0)
+    path = write_report(DataFolder.at(shops))
+    units = zip(embedded(path, "units"), embedded(path, "sources"), strict=True)
+    assert {unit["name"] for unit, source in units if source["marks"]} == {"checkout", "refund"}
+
+
+def test_a_hard_unit_at_rest_has_its_story_before_most_easy_ones(repo, data):
+    repo.commit({"a.py": "".join(function(f"hard{n}", 14 + n) for n in range(12))}, date="2015-01-01")
+    repo.commit({"b.py": "".join(function(f"easy{n}", 3) for n in range(40))}, date="2024-06-01")
+    run(data, repo, today="2024-06-30")
+    first = embedded(data / "report/index.html", "units")[:36]
+    assert sum(unit["is_hard"] for unit in first) == 12
+
+
 def test_no_more_hard_lines_are_sought_where_too_much_did_not_parse(shops, monkeypatch):
     def with_lines():
         marks = [row["marks"] for row in embedded(write_report(DataFolder.at(shops)), "sources")]

@@ -55,17 +55,20 @@ ORDER BY n
 
 
 def sources(db: Connection, count: int, project_count: int, mask: Mask, kept: Cache) -> Section:
-    """Marking costs more than all else in a report, so it has a limit, and the hot and the hard units come first."""
+    """Marking costs more than all else in a report, so it has a limit, and the hot and the hard units come first.
+
+    Few projects have a lower limit, which the hot units may pass.
+    """
     units = list(map(mask, fetch(db, _SOURCES, {"count": count}))) if mask.contents.source else []
-    left = min(_MOST_MARKED_CHARACTERS, MARKED_CHARACTERS_A_PROJECT * project_count)
+    usual, spent = min(_MOST_MARKED_CHARACTERS, MARKED_CHARACTERS_A_PROJECT * project_count), 0
     versions = _MARKS_VERSION, pygments.__version__, rules_digest()
     marks = {}
     unparsed: Counter[str] = Counter()
     for unit in sorted(units, key=lambda unit: (not unit["is_hot"], not unit["is_hard"])):
         text, language = unit["text"], unit["language"]
-        if not text or len(text) > left:
+        if not text or spent + len(text) > (_MOST_MARKED_CHARACTERS if unit["is_hot"] else usual):
             continue
-        left -= len(text)
+        spent += len(text)
         has_lines = bool(unit["is_hard"] and unit["cognitive"] and not unit["is_cut"])
         with_lines = has_lines and unparsed[language] < MOST_UNPARSED_CHARACTERS
         key = versions, text, language, unit["cognitive"], with_lines

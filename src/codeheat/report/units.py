@@ -27,6 +27,7 @@ WITH counts AS (
         row_number() OVER (PARTITION BY project, language ORDER BY rank) AS in_group,
         row_number() OVER (PARTITION BY language ORDER BY rank) AS in_language,
         row_number() OVER (PARTITION BY team ORDER BY rank) AS in_team,
+        if(is_hard, row_number() OVER (PARTITION BY is_hard ORDER BY rank), NULL) AS among_hard,
         least(row_number() OVER (PARTITION BY project ORDER BY difficulty DESC, rank),
             row_number() OVER (PARTITION BY project ORDER BY loc DESC, rank)) AS by_measure
     FROM hotspots
@@ -40,7 +41,7 @@ WITH counts AS (
     GROUP BY rank
 ), turns AS (
     SELECT rank, least(rank, project_rank * projects / 2, in_group * projects * 1.5, in_language * languages * 2,
-        in_team * teams, by_measure * projects * 2, extremes.place * 8, listed.place * 4) AS turn
+        in_team * teams, among_hard, by_measure * projects * 2, extremes.place * 8, listed.place * 4) AS turn
     FROM places CROSS JOIN counts LEFT JOIN extremes USING (rank)
     LEFT JOIN (
         SELECT key[1] AS project, key[2] AS unit_id, min(key[3]::BIGINT) AS place
