@@ -1,7 +1,9 @@
 """The report in Chromium, and once in Firefox. Every test also fails on a console error or a request."""
 
 import json
+import re
 import shutil
+from datetime import date
 from urllib.parse import quote
 
 import pytest
@@ -72,6 +74,15 @@ def percent(share):
     return "–" if share is None else f"{share:.0%}"
 
 
+def day(iso):
+    return f"{date.fromisoformat(iso):%-d %b %Y}"
+
+
+def worded(sentence):
+    """A command's sentence as the page writes it."""
+    return re.sub(r"\d{4}-\d\d-\d\d", lambda found: day(found[0]), sentence[0].upper() + sentence[1:])
+
+
 def rounded(figures):
     return pytest.approx(list(figures), abs=0.05, rel=0.005)
 
@@ -82,7 +93,7 @@ def test_the_first_screen_has_the_hottest_units_and_what_got_worse(reader, repor
     hot = [unit for unit in ranked if unit["is_hot"]]
     assert 0 < len(hot) < len(ranked) and f"{len(hot)} hot" in reader.text(".facts")
     assert reader.texts(".ranking .name") == [unit["qualified_name"] for unit in hot]
-    assert [why.lower() for why in reader.texts(".ranking .why")] == [unit["why"].lower() for unit in hot]
+    assert reader.texts(".ranking .why") == [worded(unit["why"]) for unit in hot]
     assert list(map(float, reader.texts(".ranking .meter"))) == rounded(unit["heat"] for unit in hot)
     worse = reader.card("New or worse since 30 May 2024")
     assert "1 new · 1 worse · 1 better · 1 gone" in worse
@@ -112,13 +123,21 @@ def test_the_figures_are_those_of_the_commands(reader, report, shops):
     ):
         stated = sorted(answer(shops, "compare", *options), key=lambda row: (row[key] or "No team").lower())
         assert reader.open(report, view).texts("tbody .project") == [row[key] or "No team" for row in stated]
-        for title, name in (("Hard code", "hard_share"), ("Revisions in hard", "hard_revision_share")):
+        for title, name in (("Lines in hard", "hard_share"), ("Revisions in hard", "hard_revision_share")):
             assert reader.texts(f"[data-label^='{title}'] b") == [percent(row[name]) for row in stated]
         for title, name in (("Hot units", "hot_count"), ("Units", "unit_count")):
             assert reader.column(title) == ["–" if row[name] is None else str(row[name]) for row in stated]
-    assert reader.texts("[data-label^='Hard code'] .place") == ["=1st", "", "=1st"]
+    assert reader.texts("[data-label^='Lines in hard'] .place") == ["=1st", "", "=1st"]
+    assert not any(reader.texts("[data-label^='Revisions in hard'] .place")), "Too few revisions for a place."
     flags = sorted(flag for flags in answer(shops, "status", key="flags") for flag in flags)
     assert sorted(reader.open(report, "projects").texts("tbody .flag")) == flags and "failed" in flags
+
+    [steps] = answer(shops, "show", "checkout", key="steps")
+    reader.open(report).click("checkout")
+    assert list(zip(*map(reader.column, ("Landed", "Difficulty")), reader.texts("td code"), strict=True)) == [
+        (day(step["landed_on"]), str(step["difficulty"] or ""), step["commit_sha"][:8]) for step in steps
+    ]
+    assert "merged" in [step["kind"] for step in steps]
 
     folders = answer(shops, "top", "--group", "folder", "--project", "shop")
     reader.open(report, "project?name=shop")
@@ -169,6 +188,9 @@ def test_sorting_and_searching(reader, report):
     reader.open(report, "units").click("McCabe", "button")
     assert reader.texts("tbody .name")[:3] == ["tangle", "checkout", "refund"]
     assert reader.click("McCabe", "button").texts("tbody .name")[-1] == "tangle"
+    assert reader.click("Hot", "button").texts("tbody .name") == ["refund", "checkout"]
+    assert reader.click("Accepted", "button").texts("tbody .name") == ["tangle"]
+    reader.click("All", "button")
     assert reader.page.locator("[aria-sort=ascending]").inner_text() == "McCabe index"
     reader.page.get_by_label("Search units").fill("LIB/ tw")
     assert reader.settle().texts("tbody .name") == ["twin"]
@@ -183,15 +205,15 @@ def test_projects_and_their_groups_stand_side_by_side(reader, report, shops):
         if name == "shop"
     }
     reader.open(report, "projects")
-    assert reader.column("Hard code") == [f"{shares[TODAY]:.0%}1st", "0%2nd", "–"]
+    assert reader.column("Lines in hard") == [f"{shares[TODAY]:.0%}1st", "0%2nd", "–"]
     trend = f"{100 * (shares[TODAY] - shares['2024-06-01']):+.1f}".replace("-", "−")
-    assert reader.column("Trend of hard code since 30 May 2024, %") == [trend, "0.0", ""]
+    assert reader.column("Trend of that share since 30 May 2024, %") == [trend, "0.0", ""]
     assert reader.click("Year", "button").column("Trend") == ["", "", ""]
     assert reader.open(report, "projects?group=tag").texts(".group .lead b") == ["retail", "web", "No tag"]
     assert reader.column("Trend")[0] == trend and reader.texts(".chart + .legend span")[0].startswith(
         "retail"
     )
-    assert reader.click("Hard code", "button").texts(".group .lead b") == ["web", "retail", "No tag"]
+    assert reader.click("Lines in hard", "button").texts(".group .lead b") == ["web", "retail", "No tag"]
     reader.choose("Language", "JavaScript")
     assert reader.texts("tbody .project") == ["site"]
     assert reader.texts("tr:not(.group) [data-label='Units']") == ["1"]
@@ -226,16 +248,37 @@ def test_a_trend_is_of_edits_alone_and_blank_where_the_period_is_not_covered(rea
     reader.page.set_viewport_size(LOW)
     reader.open(eleven, "projects?sort=name")
     trends = dict(zip(reader.texts("tbody .project"), reader.column("Trend"), strict=True))
-    assert (trends["a"], trends["vendoring"]) == ("0.0", "0.0scope changed")
+    assert (trends["a"], trends["vendoring"]) == ("0.0", "0.0scope of 42 lines changed")
     assert (trends["pinned"], trends["recent"], trends["young"]) == ("", "", "")
     assert "at a cross, where scope changed" in reader.click("vendoring").card("Trends")
     assert "a project joined" in reader.open(eleven, "projects?group=language").card("Trends")
+    assert reader.open(eleven, "changes?kind=excluded").column("Change in") == ["none: now vendored"]
+
+
+def test_with_at_the_period_ends_on_that_day(reader, repo, data):
+    hard = function("hard", 20)
+    repo.commit({"a.py": hard + function("tidied", 20)})
+    repo.commit({"a.py": hard + function("tidied", 6)}, date="2024-03-01")
+    repo.commit({"a.py": function("hard", 1) + function("tidied", 6)}, date="2024-06-20")
+    run(data, repo, at="2024-03-10", today=TODAY)
+    reader.page.set_viewport_size(LOW)
+    reader.open(data / "report/index.html", "projects")
+    assert reader.column("Trend of that share since 10 Feb 2024") == ["−25.0"], (
+        "From 84 of 84 lines to 42 of 56."
+    )
+    assert reader.click("Week", "button").column("Trend of that share since 3 Mar 2024") == ["0.0"]
+
+    run(data, repo, today=TODAY, tables_only=True)
+    run(data, repo, at="2024-01-10", today=TODAY)
+    reader.page.goto("about:blank")
+    trend = reader.open(reader.report, "projects").column("Trend of that share since 30 May 2024")
+    assert trend == ["−75.0"], "A plain run's figures stay, and the older snapshot makes no slope."
 
 
 def test_figures_that_look_the_same_share_a_place(reader, eleven):
     shares = {row["name"]: row["hard_share"] for row in embedded(eleven, "projects")}
     reader.page.set_viewport_size(LOW)
-    shown = reader.open(eleven, "projects?sort=name&tag=whole").column("Hard code")
+    shown = reader.open(eleven, "projects?sort=name&tag=whole").column("Lines in hard")
     assert shares["a"] != shares["b"] and shown == ["66%=2nd", "66%=2nd", "0%4th", "100%1st"]
 
 
@@ -265,7 +308,7 @@ def test_a_unit_shows_its_source_history_and_relatives(reader, report, shops):
         "Fix rounding 6, as Zelda asked",
     ]
     assert "Cy Coldstream · 26 Jun 2024\n17.0 → 19.4" in reader.card("What made it hard")
-    assert "Bob Brightwater\nlast on 7 Apr 2024\n7 commits" in reader.card("Whom to ask")
+    assert "Bob Brightwater\nlast changed it on 7 Apr 2024\n7 commits" in reader.card("Whom to ask")
     assert "from 9.8 to 19.4" in reader.card("Over time")
     reader.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     reader.click("Copy the summary", "button").page.get_by_text("Copied").first.wait_for()
@@ -287,7 +330,8 @@ def test_a_unit_shows_its_source_history_and_relatives(reader, report, shops):
 
 
 def test_the_charts_lead_to_units(reader, report):
-    assert reader.open(report).point_at("scatter", ".point").click_here().text("h1") == "checkout"
+    assert "checkout" in reader.open(report).chart("scatter").locator(".annotation").all_text_contents()
+    assert reader.point_at("scatter", ".point").click_here().text("h1") == "checkout"
     reader.open(report, "project?name=shop&tiles=folders").point_at("treemap", "text:has-text('cart/')")
     assert "2 hot" not in reader.text("#tip") and "1 hot" in reader.text("#tip")
     assert reader.click_here().text(".crumbs") == "shop / cart"
@@ -300,7 +344,7 @@ def test_the_keyboard_is_enough(reader, report):
     assert reader.page.evaluate("document.activeElement.closest('main') !== null")
     reader.press("/", "r", "e")
     assert reader.texts("tbody .name") == ["refund", "render"]
-    reader.press(*["Tab"] * len(reader.texts(".caution a")), "Tab", "Enter")
+    reader.press(*["Tab"] * len(reader.texts(".caution a, .choice button")), "Tab", "Enter")
     assert reader.text(":focus") == "Rank"
     assert reader.texts("tbody .name") == ["render", "refund"]
     reader.press(*["Tab"] * len(reader.texts("th button")), "Enter")
@@ -322,6 +366,8 @@ def test_a_phone_is_wide_enough(reader, report):
         assert reader.open(report, view).page.evaluate("document.documentElement.scrollWidth") <= 360, view
     reader.open(report, "units").page.get_by_label("Sort by").select_option(label="Lines")
     assert reader.settle().texts("tbody .name")[0] == "tangle"
+    assert reader.page.locator("td[data-label^=McCabe]:visible").count() == 0
+    assert reader.open(report, "units?sort=mccabe").page.locator("td[data-label^=McCabe]").first.is_visible()
     assert reader.click("Descending", "button").texts("tbody .name")[-1] == "tangle"
 
 

@@ -1,4 +1,4 @@
-"""Each period's changes, as `codeheat changes` finds them, and how far they moved the share of hard code."""
+"""Each period's changes, as `codeheat changes` finds them, and how far they moved the share of lines in hard units."""
 
 from dataclasses import dataclass, replace
 from datetime import date
@@ -26,7 +26,7 @@ SELECT landed_on AS day FROM main_line WHERE landed_on > $since UNION SELECT as_
 """
 _CHANGES = f"""
 SELECT overall, change, project, unit_id, left(qualified_name, 300) AS name, left(path, 1000) AS path, language,
-    {{team}} AS team, cell, start_line, heat, difficulty_before, difficulty, loc_before, loc,
+    {{team}} AS team, cell, start_line, scope, heat, difficulty_before, difficulty, loc_before, loc,
     least(row_number() OVER (PARTITION BY change ORDER BY overall),
         row_number() OVER (PARTITION BY change, project, language, {{team}} ORDER BY overall) * $projects // 2) AS place
 FROM (SELECT *, row_number() OVER (ORDER BY {LARGEST_FIRST}) AS overall FROM changed)

@@ -22,14 +22,17 @@ const TERMS = [
     "Unit",
     "A function, method, constructor or accessor. Only main code is ranked: no tests, examples, or generated or vendored code.",
   ],
-  ["Cognitive", "Campbell's cognitive complexity, in which a decision counts more the deeper it is nested."],
+  [
+    "Cognitive complexity",
+    "Campbell's cognitive complexity, in which a decision counts more the deeper it is nested.",
+  ],
   [
     "McCabe index",
     "1, plus each decision in a unit: conditions, loops, cases, catches and boolean operators.",
   ],
   ["Difficulty", "How hard a unit is to read: its cognitive complexity, plus 1 for every 10 lines of code."],
   ["Hard", `A unit with a difficulty of ${HARD_FROM}.`],
-  ["Hard code", "The share of the lines of a project's units that are in hard ones."],
+  ["Lines in hard units", "Their share of the lines in all units. Code outside units doesn't count."],
   UNITS.some((unit) => unit.accepted_reason) && [
     "Accepted",
     "A unit that an accept entry allows to be hard, within the entry's limits.",
@@ -41,10 +44,14 @@ const TERMS = [
           "Revision",
           "A commit that changed a unit's code. Reformatting, moves, bots, ignored commits and sweeps over very many units don't count.",
         ],
+        ["The last year", "The 365 days up to a project's figures."],
         ["Days changed", "The days in the last year on which a unit was added or revised."],
-        ["Activity", "The days of all years on which it was, each counting less the older it is."],
+        [
+          "Activity",
+          "The days on which a unit was ever added or revised, each counting less the older it is.",
+        ],
         ["Hot", "A hard unit that was added or revised in the last year, and is not accepted."],
-        ["Revisions in hard code", "The share of the last year's revisions that were in hard units."],
+        ["Revisions in hard units", "Their share of all revisions in the last year."],
         ["Active author", "One who still commits to any of the projects, and is not listed as departed."],
         [
           "Main line",

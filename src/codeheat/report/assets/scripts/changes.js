@@ -4,7 +4,7 @@ import { CHANGE_COUNTS, CHANGES, HAS_CHANGES, HAS_HEAT } from "./data.js";
 import { h, lazyDetails } from "./dom.js";
 import { filteredProjects } from "./figures.js";
 import { filterNote, passing, searched, unitText } from "./filters.js";
-import { capitalised, counted, day, decimal, signed, tenths, whole } from "./format.js";
+import { capitalised, counted, day, decimal, sentence, signed, tenths, whole } from "./format.js";
 import { distinct, sum } from "./lists.js";
 import {
   card,
@@ -14,6 +14,7 @@ import {
   command,
   heading,
   moreLink,
+  movement,
   nothing,
   unitLink,
   whereabouts,
@@ -39,17 +40,18 @@ function fromTo(before, after, shown = whole) {
   return h("span.from-to", h("span.faint", `${shown(before)} → `), shown(after));
 }
 
+const difficultyRise = (change) => (change.difficulty ?? 0) - (change.difficulty_before ?? 0);
 const difficultyFromTo = (change) => fromTo(change.difficulty_before, change.difficulty, tenths);
 
 /** What limits a comparison of these projects, a sentence for each cause. */
 export function caveats(sentences, projects) {
   const names = new Set(projects.map(({ name }) => name));
   const found = Object.entries(sentences)
-    .map(([sentence, about]) => [sentence, about.filter((name) => names.has(name))])
+    .map(([text, about]) => [text, about.filter((name) => names.has(name))])
     .filter(([, affected]) => affected.length > 0);
-  const note = ([sentence, affected]) => {
+  const note = ([text, affected]) => {
     const which = affected.length > 2 ? counted(affected.length, "project") : affected.join(" and ");
-    return h("p.note.caveat", sentence, names.size > 1 && `: ${which}`, ".");
+    return h("p.note.caveat", sentence(text), names.size > 1 && `: ${which}`, ".");
   };
   const rest = found.slice(MOST_CAVEATS);
   return [
@@ -139,8 +141,12 @@ const CHANGE_COLUMNS = [
   {
     key: "rise",
     title: "Change in difficulty",
-    value: (change) => Math.abs(difficultyRise(change)),
-    cell: (change) => signed(difficultyRise(change), tenths),
+    hint: "Sorted by its size, up or down",
+    value: (change) => (change.change === "excluded" ? null : Math.abs(difficultyRise(change))),
+    cell: (change) =>
+      change.change === "excluded"
+        ? h("span.faint", `none: now ${change.scope}`)
+        : movement(signed(difficultyRise(change), tenths)),
   },
   {
     key: "loc",
@@ -150,11 +156,6 @@ const CHANGE_COLUMNS = [
   },
   HAS_HEAT && figureColumn("heat", "Heat today", { cell: (change) => decimal(change.heat) }),
 ].filter(Boolean);
-
-/** What the change added to the difficulty of the `main` code. */
-function difficultyRise(change) {
-  return (change.change === "excluded" ? 0 : (change.difficulty ?? 0)) - (change.difficulty_before ?? 0);
-}
 
 export function changesView() {
   const projects = filteredProjects();

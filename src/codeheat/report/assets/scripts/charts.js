@@ -30,7 +30,7 @@ const watcher = new IntersectionObserver((entries) => {
 let timer;
 
 /**
- * An element that becomes a chart when it is seen. `figure(width)` gives plotly's `data` and `layout`.
+ * An element that becomes a chart when it is seen. `figure(width, height)` gives plotly's `data` and `layout`.
  * `tip(point)` gives a title and more lines; `open(point)` is for a click.
  */
 export function chart(kind, description, { figure, tip, open }) {
@@ -62,7 +62,7 @@ async function start(element) {
 
 function draw(element, state) {
   state.width = element.clientWidth;
-  const { data, layout } = state.figure(state.width);
+  const { data, layout } = state.figure(state.width, element.clientHeight);
   const look = {
     width: state.width,
     height: element.clientHeight,

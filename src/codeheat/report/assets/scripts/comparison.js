@@ -1,22 +1,20 @@
 // What the table of projects and that of teams share, and the same figures on the page of one of them.
 
-import { HAS_CHANGES, PROJECTS } from "./data.js";
+import { HAS_CHANGES, HAS_HEAT, PROJECTS } from "./data.js";
 import { h, joined } from "./dom.js";
-import { combined, places } from "./figures.js";
-import { day, ordinal, percent, points, whole } from "./format.js";
-import { card, riskBar, riskLegend, tile } from "./parts.js";
+import { combined, ENOUGH, isChance, places } from "./figures.js";
+import { counted, day, ordinal, percent, points, whole } from "./format.js";
+import { card, movement, riskBar, riskLegend, tile } from "./parts.js";
 import { period, periodChoice } from "./period.js";
 import { figureColumn } from "./table.js";
 
 export const TREND_NOTE =
-  "A trend is how far edits moved the share of hard code, in percentage points. It leaves out code whose scope changed, and is blank where the period isn't covered.";
+  "A trend is how far edits moved the share of lines in hard units, in percentage points. It leaves out code whose scope changed, and is blank where the period isn't covered.";
 
 function trendCell({ trend }) {
   if (!trend) return null;
-  const text = points(trend.change);
-  const tone = text.startsWith("+") ? "worse" : text.startsWith("−") ? "better" : "faint";
   return [
-    trend.change != null && h(`span.${tone}`, text),
+    trend.change != null && movement(points(trend.change)),
     trend.remarks.map((remark) => h("span.remark", remark)),
   ];
 }
@@ -25,13 +23,13 @@ const placeText = (found) => found && `${found.isShared ? "=" : ""}${ordinal(fou
 
 /** `lead` is the first column. Places are among `rows`. */
 export function comparisonColumns(lead, rows) {
-  const share = (key, title) => {
+  const share = (key, title, hint) => {
     const placeOf = places(rows, key, percent);
     const cell = (row) => [
-      h("b", percent(row[key])),
+      h(isChance(row, key) ? "b.chance" : "b", percent(row[key])),
       h("span.place", !row.isGroup && placeText(placeOf(row))),
     ];
-    return figureColumn(key, title, { cell });
+    return figureColumn(key, title, { cell, hint });
   };
   const bar = (key, title) => ({
     key: key.replace("_bands", ""),
@@ -42,17 +40,17 @@ export function comparisonColumns(lead, rows) {
   });
   return [
     { key: "name", isText: true, classes: "lead", value: (row) => row.name, ...lead },
-    share("hard_share", "Hard code, % of lines"),
+    share("hard_share", "Lines in hard units", "As a share of the lines in all units"),
     HAS_CHANGES && {
       key: "trend",
-      title: `Trend of hard code since ${day(period().since)}, %\u00a0points`,
+      title: `Trend of that share since ${day(period().since)}, %\u00a0points`,
       value: (row) => row.trend?.change,
       cell: trendCell,
     },
     ...(rows.some((row) => row.total_heat != null)
       ? [
-          share("hard_revision_share", "Revisions in hard code, % of the last year's"),
           figureColumn("revisions_last_year", "Revisions in the last year"),
+          share("hard_revision_share", "Revisions in hard units", "As a share of those in the last year"),
           figureColumn("hot_count", "Hot units"),
           figureColumn("total_heat", "Total heat"),
         ]
@@ -75,33 +73,34 @@ export function comparisonCard(controls, content) {
     h("div.toolbar", h("div.actions", controls, periodChoice()), legends),
     content,
     HAS_CHANGES && h("p.note.caveat", TREND_NOTE),
+    HAS_HEAT && h("p.note.caveat", `A share of fewer than ${ENOUGH} revisions is grey, and takes no place.`),
   );
 }
 
 /** A project's or team's figures, each with its place among `all`. */
-export function comparedTiles(row, all, unitsNote) {
+export function comparedTiles(row, all) {
   const placed = (label, key, format) => {
     const { place, count, isShared } = places(all, key, format)(row) ?? {};
     const which = place === 1 ? "highest" : place === count ? "lowest" : `${ordinal(place)} highest`;
-    return (
-      row[key] != null &&
-      tile(label, format(row[key]), place && `${isShared ? "joint " : ""}${which} of ${whole(count)}`)
-    );
+    const note = isChance(row, key)
+      ? `of only ${counted(row.revisions_last_year, "revision")}`
+      : place && `${isShared ? "joint " : ""}${which} of ${whole(count)}`;
+    return row[key] != null && tile(label, format(row[key]), note);
   };
   return h(
     "dl.tiles",
     placed("Hot units", "hot_count", whole),
-    placed("Hard code, % of lines", "hard_share", percent),
+    placed("Lines in hard units", "hard_share", percent),
     row.trend &&
       tile(
-        "Trend of hard code",
+        "Trend of that share",
         points(row.trend.change),
         joined([`% points since ${day(period().since)}`, ...row.trend.remarks], "; "),
       ),
-    placed("Revisions in hard code", "hard_revision_share", percent),
-    placed("Total heat", "total_heat", whole),
     placed("Revisions in the last year", "revisions_last_year", whole),
-    tile("Units", whole(row.unit_count), unitsNote),
+    placed("Revisions in hard units", "hard_revision_share", percent),
+    placed("Total heat", "total_heat", whole),
+    tile("Units", whole(row.unit_count), `with ${counted(row.unit_loc, "line")}`),
   );
 }
 

@@ -2,6 +2,7 @@
 
 import { GROUPS, META, MOVES, NO_TEAM, PROJECT_NAMED, PROJECTS, teamName } from "./data.js";
 import { passesProject, passing } from "./filters.js";
+import { counted } from "./format.js";
 import { distinct, grouped, ratio, sum } from "./lists.js";
 import { period } from "./period.js";
 import { filters } from "./route.js";
@@ -84,7 +85,7 @@ function partOf(project, groups, { language, team }) {
     : null;
 }
 
-/** How edits moved the share of hard code in the period, in those of the projects that it covers; null for none. */
+/** How edits moved the share of lines in hard units in the period, in those of the projects that it covers; null for none. */
 export function trendOf(projects) {
   const covered = projects.filter((project) => project.moves && project.unit_loc);
   if (!covered.length) return null;
@@ -99,7 +100,7 @@ export function trendOf(projects) {
   const before = ratio(hard - moved("hard_loc"), lines - moved("loc"));
   const remarks = [
     alike.length < covered.length && "settings changed",
-    moved("rescoped_loc") > 0 && "scope changed",
+    moved("rescoped_loc") > 0 && `scope of ${counted(moved("rescoped_loc"), "line")} changed`,
     alike.length > 0 && alike.length < projects.length && `${alike.length} of ${projects.length} projects`,
   ];
   return { change: before == null ? null : hard / lines - before, remarks: remarks.filter(Boolean) };
@@ -116,9 +117,13 @@ export function filteredTeams(within = filters()) {
   });
 }
 
+/** With fewer revisions or units than this, a share is mostly chance. */
+export const ENOUGH = 20;
+export const isChance = (row, key) => key === "hard_revision_share" && row.revisions_last_year < ENOUGH;
+
 /** A function from a row to its place from the top, or null. Figures that look the same in `format` share a place. */
 export function places(rows, key, format) {
-  const hasPlace = (row) => row[key] != null && row.team !== NO_TEAM;
+  const hasPlace = (row) => row[key] != null && row.team !== NO_TEAM && !isChance(row, key);
   const shown = rows
     .filter(hasPlace)
     .map((row) => row[key])

@@ -2,12 +2,7 @@
 
 export const NONE = "–";
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-const DAY = new Intl.DateTimeFormat("en-GB", {
-  day: "numeric",
-  month: "short",
-  year: "numeric",
-  timeZone: "UTC",
-});
+const MONTH = new Intl.DateTimeFormat("en", { month: "short", timeZone: "UTC" });
 const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 const LANGUAGE_NAMES = new Map(
   Object.entries({
@@ -41,8 +36,12 @@ export const languageName = (key) => (key ? (LANGUAGE_NAMES.get(key) ?? capitali
 
 export function day(date) {
   const time = new Date(date ?? NaN);
-  return Number.isNaN(time.getTime()) ? NONE : DAY.format(time);
+  if (Number.isNaN(time.getTime())) return NONE;
+  return `${time.getUTCDate()} ${MONTH.format(time)} ${time.getUTCFullYear()}`;
 }
+
+/** A sentence of the commands', with its dates written as the page's are. */
+export const sentence = (text) => capitalised(text).replace(/\b\d{4}-\d\d-\d\d\b/g, day);
 
 export function percent(share) {
   if (share == null) return NONE;

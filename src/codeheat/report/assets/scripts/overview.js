@@ -1,9 +1,9 @@
 // The first screen: where to refactor, what got worse, and which projects stand out.
 
 import { worseCard } from "./changes.js";
-import { UNITS } from "./data.js";
-import { h, present } from "./dom.js";
-import { combined, filteredProjects } from "./figures.js";
+import { HAS_HEAT, UNITS } from "./data.js";
+import { h, joined, present } from "./dom.js";
+import { combined, ENOUGH, filteredProjects } from "./figures.js";
 import { filterNote, passing } from "./filters.js";
 import { counted, day, percent, points, whole } from "./format.js";
 import { largest, sum } from "./lists.js";
@@ -13,9 +13,8 @@ import { hottestCard } from "./ranking.js";
 import { linkTo } from "./route.js";
 import { scatterCard } from "./scatter.js";
 
-/** With fewer revisions or units than this, a share is mostly chance. */
-const ENOUGH = 20;
 const TOP_PROJECTS = 5;
+const NAMED_TIES = 2;
 
 export function overviewView() {
   const projects = filteredProjects();
@@ -59,19 +58,18 @@ function hotProjectsCard(projects) {
 
 const STANDOUTS = [
   {
-    title: "Most revisions in hard code",
+    title: "Largest share of revisions in hard units",
     value: (p) => (p.revisions_last_year >= ENOUGH ? p.hard_revision_share : null),
     format: percent,
-    says: (p) => `of last year's ${whole(p.revisions_last_year)} revisions`,
+    says: () => "in the last year",
   },
   {
-    title: "Most hard code",
+    title: "Largest share of lines in hard units",
     value: (p) => (p.unit_count >= ENOUGH ? p.hard_share : null),
     format: percent,
-    says: () => "of lines are in hard units",
   },
   {
-    title: "Largest rise in the share of hard code",
+    title: "Largest rise in that share",
     value: (p) => (p.unit_count >= ENOUGH && p.trend?.change >= 0.001 ? p.trend.change : null),
     format: points,
     says: () => `% points since ${day(period().since)}`,
@@ -81,13 +79,15 @@ const STANDOUTS = [
 function standoutCard(projects) {
   const items = STANDOUTS.map(({ title, value, format, says }) => {
     const most = largest(projects, value);
-    const top = most > 0 && projects.find((project) => value(project) === most);
+    const tops = projects.filter((project) => value(project) > 0 && format(value(project)) === format(most));
+    const names = tops.slice(0, NAMED_TIES).map(({ name }) => projectLink(name));
+    const rest = tops.length > NAMED_TIES && ` and ${whole(tops.length - NAMED_TIES)} more`;
     return (
-      top &&
+      tops.length > 0 &&
       h(
         "li",
-        h("div.about", h("div.where", title), projectLink(top.name)),
-        h("div.amount", h("b", format(most)), h("span", says(top))),
+        h("div.about", h("div.where", title), joined(names, ", "), rest),
+        h("div.amount", h("b", format(most)), says && h("span", says())),
       )
     );
   }).filter(Boolean);
@@ -95,7 +95,7 @@ function standoutCard(projects) {
   return card(
     "Projects that stand out",
     {
-      note: `Shares of fewer than ${ENOUGH} units or revisions don't count.`,
+      note: `Shares of fewer than ${ENOUGH} units ${HAS_HEAT ? "or revisions " : ""}don't count.`,
       action: moreLink(linkTo("projects"), "Compare"),
     },
     h("ul.brief", items),

@@ -56,6 +56,10 @@ export function whereabouts(unit, { withProject = PROJECTS.length > 1 && route.v
   );
 }
 
+/** A signed figure of which more is worse. */
+export const movement = (text) =>
+  h(text.startsWith("+") ? "span.worse" : text.startsWith("−") ? "span.better" : "span.faint", text);
+
 export function stateBadge(unit) {
   if (unit.is_hot) return h("span.state.hot", "hot");
   return unit.is_accepted ? h("span.state.accepted", "accepted") : unit.is_hard && h("span.state", "hard");
@@ -133,9 +137,9 @@ export function cautions(projects) {
   const items =
     flagged.length <= NAMED_CAUTIONS
       ? flagged.map((project) => [projectLink(project.name), ` (${labels(project).join(", ")})`])
-      : [...grouped(flagged, (project) => raised(project).map((flag) => flag.summary))].map(
-          ([summary, members]) => `${counted(members.length, "project")} ${summary}`,
-        );
+      : [...grouped(flagged, (project) => raised(project).map((flag) => flag.summary))]
+          .sort(([a], [b]) => a.localeCompare(b, "en"))
+          .map(([summary, members]) => `${counted(members.length, "project")} ${summary}`);
   const details = route.view !== "projects" && [" ", moreLink(linkTo("projects"), "All projects")];
   return h("p.caution", h("b", "Flagged: "), joined(items, "; "), ".", details);
 }

@@ -26,7 +26,8 @@ export function projectView() {
   const title = heading(
     project.name,
     project.main_language && languageName(project.main_language),
-    ...(project.tags ?? []),
+    project.as_of && `${counted(project.loc, "line")} in ${counted(project.file_count, "file")}`,
+    project.tags?.length > 0 && `tagged ${project.tags.join(", ")}`,
     teams.length > 3
       ? h("a", { href: listHref("teams") }, counted(teams.length, "team"))
       : teams.length > 0 && [teams.length > 1 ? "teams " : "team ", joined(teams.map(teamLink), ", ")],
@@ -37,11 +38,7 @@ export function projectView() {
     h("div.titled", title, project.site && outsideLink(project.site.url, `Open on ${forgeName(project)}`)),
     flagNotes(project),
     project.as_of && [
-      comparedTiles(
-        project,
-        all,
-        `${counted(project.loc, "line")} in ${counted(project.file_count, "file")}`,
-      ),
+      comparedTiles(project, all),
       h("div.columns", hottestCard(), h("div.stack", worseCard(), profileCard(project))),
       treemapCard(project, units),
       projectTrendsCard(project),

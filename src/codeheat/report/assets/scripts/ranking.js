@@ -4,7 +4,7 @@ import { GROUPS, HARD_FROM, PROJECTS, UNITS } from "./data.js";
 import { h } from "./dom.js";
 import { filteredProjects } from "./figures.js";
 import { passing } from "./filters.js";
-import { capitalised, counted, decimal, tenths } from "./format.js";
+import { counted, decimal, sentence, tenths } from "./format.js";
 import { grouped, largest, sum } from "./lists.js";
 import { card, choice, chosen, command, meters, moreLink, nothing, unitLink, whereabouts } from "./parts.js";
 import { linkTo, listHref } from "./route.js";
@@ -55,7 +55,7 @@ function rankedList(units) {
     h(
       "li",
       h("span.rank", String(index + 1)),
-      h("div.about", unitLink(unit), whereabouts(unit), unit.why && h("div.why", capitalised(unit.why))),
+      h("div.about", unitLink(unit), whereabouts(unit), unit.why && h("div.why", sentence(unit.why))),
       h("div.amount", meterOf(unit), h("span", key)),
     );
   return units.length > 0 && h("ol.ranking", units.map(item));

@@ -2,13 +2,16 @@
 
 import { axis, chart, colour, heatLegend, heatScale, plain, unitTip } from "./charts.js";
 import { scaleTop, THRESHOLDS } from "./data.js";
-import { capitalised, shortened } from "./format.js";
+import { capitalised, sentence, shortened } from "./format.js";
+import { placed } from "./labels.js";
 import { largest } from "./lists.js";
 import { card, moreLink } from "./parts.js";
 import { go, listHref, unitHref } from "./route.js";
 
 const SCATTER_POINTS = 600;
-const SCATTER_LABELS = 5;
+const SCATTER_LABELS = 8;
+const MARGIN = { l: 48, r: 8, t: 22, b: 44 };
+const TICKS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000];
 
 /** `units` are best rank first. */
 export function scatterCard(units) {
@@ -19,42 +22,49 @@ export function scatterCard(units) {
   const isColoured = (unit) => (hasActivity ? unit.is_hot : unit.is_hard);
   const most = scaleTop(shown.filter(isColoured), measure);
   const title = `${hasActivity ? "Activity" : "Size"} against difficulty`;
-  const which = `one of the top ${shown.length} units`;
+  const which = shown.length < units.length ? `one of the top ${shown.length} units` : "a unit";
   const note = `Each dot is ${which}, larger if it is longer. Grey ones are not ${hasActivity ? "hot" : "hard"}.`;
   const dots = shown.toReversed();
-  const figure = (width) => {
+  const figure = (width, height) => {
     const scale = heatScale(most);
     const grey = colour("cool");
     const colours = dots.map((unit) => (isColoured(unit) ? scale(unit[measure]) : grey));
     const named = width < 600 ? [] : shown.slice(0, SCATTER_LABELS).filter(isColoured);
-    return scatterFigure(dots, colours, named, hasActivity, width);
+    return scatterFigure(dots, colours, named, hasActivity, { width, height });
   };
   return card(
     title,
     { note, action: moreLink(listHref("units"), "As a table") },
     chart("scatter", `${title}. The table of units has the same figures.`, {
       figure,
-      tip: ({ pointNumber }) => [...unitTip(dots[pointNumber]), dots[pointNumber].why],
+      tip: ({ pointNumber }) => [...unitTip(dots[pointNumber]), sentence(dots[pointNumber].why ?? "")],
       open: ({ pointNumber }) => go(unitHref(dots[pointNumber])),
     }),
     shown.some(isColoured) && heatLegend(capitalised(measure), most),
   );
 }
 
-function scatterFigure(units, colours, named, hasActivity, width) {
+function scatterFigure(units, colours, named, hasActivity, { width, height }) {
   const x = (unit) => Math.max(1, unit.difficulty);
   const y = (unit) => (hasActivity ? unit.activity : unit.loc);
   const size = (unit) => Math.min(30, 4 + Math.sqrt(unit.loc)) * (width < 600 ? 0.7 : 1);
-  const highest = largest(units, y);
-  const isClear = (unit, index) =>
-    named.slice(0, index).every((other) => Math.abs(y(other) - y(unit)) > highest / 20);
-  const label = (unit) => ({
+  const xRange = [-0.05, Math.log10((named.length ? 2.2 : 1.4) * Math.max(...THRESHOLDS, largest(units, x)))];
+  const yRange = [-0.04, 1.08].map((share) => share * Math.max(1, largest(units, y)));
+  const area = { width: width - MARGIN.l - MARGIN.r, height: height - MARGIN.t - MARGIN.b };
+  const along = (value, [low, high]) => (value - low) / (high - low);
+  const dot = (unit) => ({
+    x: along(Math.log10(x(unit)), xRange) * area.width,
+    y: along(y(unit), yRange) * area.height,
+    width: size(unit),
+    height: size(unit),
+  });
+  const names = named.map((unit) => ({ unit, text: shortened(unit.name, 34), dot: dot(unit) }));
+  const label = ({ unit, text, shift }) => ({
     x: Math.log10(x(unit)),
     y: y(unit),
-    text: plain(shortened(unit.name, 34)),
+    text: plain(text),
     showarrow: false,
-    xanchor: "right",
-    xshift: -size(unit) / 2,
+    ...shift,
     font: { color: colour("ink") },
   });
   const threshold = (at) => ({
@@ -74,21 +84,21 @@ function scatterFigure(units, colours, named, hasActivity, width) {
     opacity: 0.85,
     line: { color: colour("outline"), width: 0.6 },
   };
-  const range = [-0.05, Math.log10(1.4 * Math.max(...THRESHOLDS, largest(units, x)))];
   const yTitle = hasActivity ? "Activity: days of change, older ones count less" : "Lines";
   return {
     data: [{ type: "scatter", mode: "markers", x: units.map(x), y: units.map(y), marker }],
     layout: {
-      margin: { l: 48, r: 8, t: 22, b: 44 },
+      margin: { ...MARGIN },
       xaxis: axis({
         type: "log",
-        range,
-        tickvals: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000],
-        title: { text: "Difficulty" },
+        range: xRange,
+        tickvals: TICKS,
+        ticktext: TICKS.map((tick) => (tick === 1 ? "≤1" : String(tick))),
+        title: { text: "Difficulty", font: { size: 12 } },
       }),
-      yaxis: axis({ rangemode: "tozero", title: { text: yTitle, font: { size: 12 } } }),
+      yaxis: axis({ range: yRange, title: { text: yTitle, font: { size: 12 } } }),
       shapes: THRESHOLDS.map(threshold),
-      annotations: named.filter(isClear).map(label),
+      annotations: placed(names, units.map(dot), area).map(label),
     },
   };
 }

@@ -6,6 +6,8 @@ import { counted, whole } from "./format.js";
 import { card, command, nothing } from "./parts.js";
 
 const HARDEST_LINES = 5;
+const TAB = 4;
+const DEEPEST_HANG = 10 * TAB;
 
 export const showHint = (unit, what = "prints it") => [command(`codeheat show ${unit.unit_id}`), ` ${what}.`];
 
@@ -19,13 +21,13 @@ export function sourceCard(unit) {
   const hardest = [...adds.keys()].filter((index) => adds.get(index) > 1).slice(0, HARDEST_LINES);
   const row = (pieces, index) =>
     h(
-      hardest.includes(index) ? "div.line.hardest" : "div.line",
+      adds.get(index) >= adds.get(hardest.at(-1)) ? "div.line.hardest" : "div.line",
       h(
         "span.gutter",
         h("span.number", { "aria-hidden": "true" }, String(unit.start_line + index)),
         h("span.adds", adds.has(index) && `+${adds.get(index)}`),
       ),
-      h("code", pieces, "\n"),
+      h("code", { style: hanging(pieces) }, pieces, "\n"),
     );
   const code = h(
     "div.code",
@@ -50,6 +52,13 @@ export function sourceCard(unit) {
       `Only the first ${counted(lines.length, "line")} of ${whole(unit.end_line - unit.start_line + 1)} are embedded.`,
   ];
   return card("Source", { note: joined(note, " "), kind: "source" }, code);
+}
+
+/** Indents the rest of a line that is wrapped beyond its start, by whole tabs. */
+function hanging([first = ""]) {
+  const indent = (first.textContent ?? first).match(/^[ \t]*/)[0].replaceAll("\t", " ".repeat(TAB)).length;
+  const width = Math.min(DEEPEST_HANG, (Math.floor(indent / TAB) + 1) * TAB);
+  return { paddingLeft: `${width}ch`, textIndent: `-${width}ch` };
 }
 
 /** Each line's pieces, less the indentation that all share. `tokens` are `[start, end, style]`, in code points. */

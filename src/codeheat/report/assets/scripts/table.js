@@ -1,5 +1,5 @@
-// Tables that sort and grow. A column is `{key, title, cell, value?, isText?, ascends?, classes?, hint?}`;
-// it can be sorted if it has `value`.
+// Tables that sort and grow. A column is `{key, title, cell, value?, isText?, ascends?, classes?, hint?, isMinor?}`;
+// it can be sorted if it has `value`. A narrow screen shows a minor one only while the rows are sorted by it.
 
 import { h } from "./dom.js";
 import { counted, whole } from "./format.js";
@@ -27,8 +27,10 @@ export function sorted(rows, { column, ascends }) {
     .map(([, row]) => row);
 }
 
-const cellClasses = (column) =>
-  `${column.isText ? "" : ".figure"}${column.classes ? `.${column.classes}` : ""}`;
+const cellClasses = ({ key, isText, isMinor, classes }) =>
+  [!isText && "figure", isMinor && route.params.sort !== key && "minor", classes]
+    .map((name) => (name ? `.${name}` : ""))
+    .join("");
 
 function headerCell(column, order) {
   const isSorted = order?.column === column;

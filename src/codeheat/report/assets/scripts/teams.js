@@ -71,7 +71,7 @@ export function teamView() {
       asOf(row.projects),
     ),
     cautions(row.projects),
-    comparedTiles(row, all, counted(row.unit_loc, "line")),
+    comparedTiles(row, all),
     h("div.columns", hottestCard("What to take on next"), h("div.stack", worseCard(), profileCard(row))),
     reviewCard(row),
     card(

@@ -10,8 +10,9 @@ import { address, go, listHref, route, unitHref, update } from "./route.js";
 import { figureColumn, table, tableRow } from "./table.js";
 
 const MOST_UNIT_TILES = 800;
-/** About what the tiles have of the chart's height. */
-const TREEMAP_HEIGHT = 440;
+const FEW_TILES = 10;
+/** About what the tiles have of the chart, beside the captions. */
+const TILED_SHARE = 0.85;
 const SMALL_FOLDER_SHARE = 0.02;
 const TABLE_ROWS = 12;
 const TILINGS = [
@@ -34,19 +35,20 @@ export function treemapCard(project, units) {
   const folders = foldersOf(project.name).filter(
     ({ path }) => path === inside || (inside !== "." && isInside(path, inside)),
   );
+  const hasFolders = folders.length > 1;
   const map =
-    chosen("tiles", TILINGS) && folders.length
+    chosen("tiles", TILINGS) && hasFolders
       ? mapOfFolders(folders, isHot)
       : mapOfFiles(project, files, units, isHot);
   return card(
     isHot ? "Where the heat is" : "Where the difficulty is",
-    { note: map.note, action: choice("tiles", "Tiles", TILINGS) },
+    { note: map.note, action: hasFolders && choice("tiles", "Tiles", TILINGS) },
     breadcrumbs(project, inside),
     chart(
-      "treemap",
+      map.tiles.length < FEW_TILES ? "treemap.low" : "treemap",
       "A treemap of the project. The tables of folders and files below have the same figures.",
       {
-        figure: (width) => treemapFigure(map, width),
+        figure: (width, height) => treemapFigure(map, width * height),
         tip: ({ id }) => map.tiles[id]?.tip ?? [project.name],
         open: ({ id }) => map.tiles[id]?.open?.(),
       },
@@ -64,7 +66,7 @@ function mapOfFolders(folders, isHot) {
   const measure = isHot ? "hot_heat" : "difficulty";
   const legend = isHot ? "Heat of its hot units" : "Difficulty of all its units";
   const tiles = folders.map((folder) => ({
-    name: folderName(folder.path),
+    name: folderName(lastParts(folder.path, 2)),
     loc: folder.loc,
     value: folder[measure] ?? 0,
     open: entering(folder.path),
@@ -174,8 +176,8 @@ function inkOn(rgb) {
   return 0.3 * red + 0.59 * green + 0.11 * blue > 122 ? "#000" : "#fff";
 }
 
-function treemapFigure({ tiles, most }, width) {
-  const pixelsALine = (width * TREEMAP_HEIGHT) / sum(tiles, (tile) => tile.loc);
+function treemapFigure({ tiles, most }, area) {
+  const pixelsALine = (area * TILED_SHARE) / sum(tiles, (tile) => tile.loc);
   const ink = colour("ink");
   const scale = heatScale(most);
   const [background, grey] = [colour("card"), colour("unembedded")];
@@ -246,7 +248,7 @@ function folderTable(project, folders) {
         ]),
     figureColumn("hard_count", "Hard units"),
     figureColumn("unit_count", "Units"),
-    figureColumn("loc", "Lines"),
+    figureColumn("loc", "Lines in units"),
   ];
   const isCut = sum(foldersOf(project.name), (folder) => folder.unit_count) < project.unit_count;
   return [
@@ -271,7 +273,7 @@ function fileTable(project, files, measure) {
       cell: (file) => h("a.path", { href: href(file) }, file.path),
     },
     figureColumn("unit_count", "Units"),
-    figureColumn("loc", "Lines"),
+    figureColumn("loc", "Lines in units"),
     figureColumn("difficulty", "Top difficulty", { cell: (file) => tenths(file.difficulty) }),
     project.hot_count != null && figureColumn("heat", "Top heat", { cell: (file) => decimal(file.heat) }),
   ].filter(Boolean);

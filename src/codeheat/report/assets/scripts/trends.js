@@ -5,7 +5,7 @@ import { HAS_HEAT, snapshotsOf } from "./data.js";
 import { h, lazyDetails } from "./dom.js";
 import { combined } from "./figures.js";
 import { day, percent, whole } from "./format.js";
-import { distinct } from "./lists.js";
+import { distinct, largest } from "./lists.js";
 import { card, choice, chosen, command, nothing } from "./parts.js";
 import { filters } from "./route.js";
 import { table, tableRow } from "./table.js";
@@ -15,10 +15,10 @@ const LINE_TYPES = ["solid", "solid", "dashed", "dashed", "dotted", "dotted"];
 const DASHES = { solid: "solid", dashed: "dash", dotted: "dot" };
 const BACKGROUND_LINES = 40;
 const MEASURES = [
-  { key: "hard_share", label: "Hard code, % of lines", format: percent, isShare: true },
+  { key: "hard_share", label: "Lines in hard units", format: percent, isShare: true },
   {
     key: "hard_revision_share",
-    label: "Revisions in hard code, %",
+    label: "Revisions in hard units",
     format: percent,
     isShare: true,
     needsHistory: true,
@@ -142,6 +142,10 @@ function linesChart(
     };
   };
   const dates = distinct(lines.flatMap(({ snapshots }) => snapshots.map((snapshot) => snapshot.as_of)));
+  const highest = largest(
+    lines.flatMap(({ snapshots }) => snapshots),
+    (snapshot) => snapshot[key],
+  );
   const figure = (width) => ({
     data: drawn.map(trace),
     layout: {
@@ -152,6 +156,7 @@ function linesChart(
         rangemode: "tozero",
         nticks: kind === "small" ? 4 : 7,
         tickformat: isShare ? ".1~%" : ",~r",
+        dtick: format === whole && highest < 4 ? 1 : undefined,
       }),
     },
   });
@@ -195,7 +200,7 @@ export function projectTrendsCard(project) {
   ];
   return card(
     "Trends",
-    { note: breaksNote(snapshots) },
+    { note: [`From ${day(snapshots[0].as_of)} to ${day(snapshots.at(-1).as_of)}. `, breaksNote(snapshots)] },
     h(
       "div.multiples",
       measures.map((measure) => smallTrend(measure, having(snapshots, measure), { firstColour: 1 })),

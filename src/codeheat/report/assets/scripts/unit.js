@@ -3,13 +3,13 @@
 import { findUnit, forgeName, histories, META, NO_TEAM, PROJECT_NAMED, PROJECTS, permalink } from "./data.js";
 import { h, joined } from "./dom.js";
 import {
-  capitalised,
   counted,
   day,
   decimal,
   languageName,
   ordinal,
   percent,
+  sentence,
   signed,
   tenths,
   whole,
@@ -64,7 +64,7 @@ export function unitView() {
     h("div.titled.of-unit", title, link && outsideLink(link, `View on ${forgeName(project)}`)),
     flagNotes(project, { isNamed: true }),
     acceptance(unit),
-    unit.why && h("p.verdict", `${capitalised(unit.why)}.`),
+    unit.why && h("p.verdict", `${sentence(unit.why)}.`),
     figureTiles(unit),
     h(
       "div.columns.story",
@@ -97,7 +97,7 @@ function figureTiles(unit) {
     tile("Difficulty", tenths(unit.difficulty), lastYear(unit.difficulty_change, tenths)),
     hasHeat && tile("Changed on", counted(unit.days_last_year, "day"), "in the last year"),
     hasHeat
-      ? tile("Heat", decimal(unit.heat), rank)
+      ? tile("Heat", decimal(unit.heat), `ranked ${rank}`)
       : tile("Rank", whole(unit.rank), PROJECTS.length > 1 && rank),
     tile("Cognitive complexity", whole(unit.cognitive), unit.nesting > 0 && `nested ${unit.nesting} deep`),
     tile("McCabe index", whole(unit.mccabe), lastYear(unit.mccabe_change)),
@@ -173,7 +173,7 @@ function commitsCard(unit, project, { commits, commit_count }) {
   if (!commits?.length) return null;
   const about = (commit) => {
     const [sha, , kind, isRevision, isFix, , author, subject] = commit;
-    const what = kind === "modified" && !isRevision ? "modified, not counted" : kind;
+    const what = kind === "modified" && !isRevision ? "modified, not counted as a revision" : kind;
     return [
       subject && h("div.subject", subject),
       h(
@@ -221,7 +221,7 @@ function authorsCard(unit, { authors }) {
       h(
         "div.about",
         isActive ? h("b", name) : name,
-        h("div.traits", joined([!isActive && "not active", `last on ${day(last)}`])),
+        h("div.traits", joined([!isActive && "not active", `last changed it on ${day(last)}`])),
       ),
       h("div.amount", h("span", counted(count, "commit"))),
     );

@@ -6,18 +6,34 @@ import { filteredProjects } from "./figures.js";
 import { filterNote, passing, searched, unitText } from "./filters.js";
 import { counted, NONE, signed, tenths, whole } from "./format.js";
 import { sum } from "./lists.js";
-import { cautions, command, heading, meters, nothing, stateBadge, unitLink, whereabouts } from "./parts.js";
+import {
+  cautions,
+  choice,
+  chosen,
+  command,
+  heading,
+  meters,
+  movement,
+  nothing,
+  stateBadge,
+  unitLink,
+  whereabouts,
+} from "./parts.js";
 import { exactness, noUnits } from "./ranking.js";
 import { route } from "./route.js";
 import { figureColumn, pagedTable, sorted, sorting, spanningRow, tableRow } from "./table.js";
 
+const STATES = [
+  ["", "All"],
+  ["hot", "Hot"],
+  ["hard", "Hard"],
+  ["accepted", "Accepted"],
+].filter(([state]) => !state || UNITS.some((unit) => unit[`is_${state}`]));
+
 function unitColumns(units) {
   const about = (unit) => [unitLink(unit), " ", stateBadge(unit), whereabouts(unit)];
   const yearsChange = ({ difficulty_change: change }) =>
-    h(
-      change > 0 ? "span.worse" : change < 0 ? "span.better" : "span.faint",
-      change == null ? NONE : signed(change, tenths),
-    );
+    movement(change == null ? NONE : signed(change, tenths));
   const withHistory = (...columns) => (HAS_HEAT ? columns : []);
   return [
     figureColumn("rank", "Rank", { ascends: true, classes: "rank", hint: "Among all units of all projects" }),
@@ -34,18 +50,20 @@ function unitColumns(units) {
       figureColumn("heat", "Heat", { cell: meters(units, "heat") }),
       figureColumn("difficulty_change", "Change in difficulty in the last year", {
         cell: yearsChange,
+        isMinor: true,
         classes: "wordy",
         hint: "Its difficulty now, less that of a year ago or of when it was added",
       }),
     ),
     figureColumn("cognitive", "Cognitive complexity", {
-      hint: "Cognitive complexity: nested decisions count more",
+      hint: "Nested decisions count more",
+      isMinor: true,
     }),
-    figureColumn("mccabe", "McCabe index", { hint: "1, plus the decisions in the unit" }),
+    figureColumn("mccabe", "McCabe index", { hint: "1, plus the decisions in the unit", isMinor: true }),
     figureColumn("loc", "Lines"),
     ...withHistory(
-      figureColumn("authors", "Authors"),
-      figureColumn("active_authors", "Authors still active"),
+      figureColumn("authors", "Authors", { isMinor: true }),
+      figureColumn("active_authors", "Authors still active", { isMinor: true }),
     ),
   ];
 }
@@ -64,7 +82,10 @@ export function unitsView() {
   const isSubset = embedded.length < total;
   const columns = unitColumns(embedded);
   const order = sorting(columns, "rank");
-  const units = sorted(searched(embedded, unitText), order);
+  const state = chosen("state", STATES);
+  const found = searched(embedded, unitText).filter((unit) => !state || unit[`is_${state}`]);
+  const units = sorted(found, order);
+  const isNarrowed = Boolean(route.params.q || state);
   const isExact = !order.isReversed && exactness(groups, order.column.key);
   const firstInexact = isSubset && isExact ? units.findIndex((unit) => !isExact(unit)) : -1;
   const gap = () =>
@@ -74,17 +95,21 @@ export function unitsView() {
     );
   const rowOf = (unit, index) => [index === firstInexact && gap(), tableRow(columns, unit)];
   const none = () =>
-    route.params.q || file ? nothing(`No ${isSubset ? "embedded " : ""}unit matches.`) : noUnits();
+    isNarrowed || file ? nothing(`No ${isSubset ? "embedded " : ""}unit matches.`) : noUnits();
   return [
-    heading("Units", route.params.q ? `${whole(units.length)} found` : counted(total, "unit"), filterNote()),
+    heading("Units", isNarrowed ? `${whole(units.length)} found` : counted(total, "unit"), filterNote()),
     cautions(filteredProjects()),
-    isSubset && subsetNote(embedded.length, total, isExact),
-    h("section.card", units.length ? pagedTable("Units", columns, units, order, rowOf) : none()),
+    isSubset && subsetNote(embedded.length, total, isExact, isNarrowed),
+    h(
+      "section.card",
+      STATES.length > 1 && h("div.toolbar", choice("state", "State", STATES)),
+      units.length ? pagedTable("Units", columns, units, order, rowOf) : none(),
+    ),
   ];
 }
 
-function subsetNote(embedded, total, isExact) {
-  const covers = route.params.q
+function subsetNote(embedded, total, isExact, isNarrowed) {
+  const covers = isNarrowed
     ? "The search covers only those. "
     : isExact
       ? ""
