@@ -242,6 +242,22 @@ def test_a_store_that_is_a_file_is_refused(data, tmp_path):
     )
 
 
+def test_a_store_is_not_written_to_as_a_data_folder(monday, store):
+    before = versions(store)
+    for command in (["run", monday.shop], ["forget", "blog"], ["report"]):
+        assert f"--store {store}" in terminal.refusal(local_path(store), *command)
+    assert versions(store) == before
+
+
+def test_a_store_that_has_lost_its_records_moves_to_another_prefix(store, data, tmp_path):
+    shutil.rmtree(local_path(store) / "_codeheat" / "uploads")
+    with pytest.raises(UsageError, match="copy all but _codeheat/"):
+        sync(store, tmp_path / "empty")
+    shutil.copytree(local_path(store), data, ignore=shutil.ignore_patterns("_codeheat"))
+    sync((tmp_path / "new").as_uri(), data)
+    assert storable_files(tmp_path / "new") == storable_files(local_path(store))
+
+
 def test_other_peoples_files_are_left_alone(store, kept, data, tmp_path):
     theirs = [local_path(store) / name for name in ("README.txt", "exports/notes.txt")]
     for path in theirs:

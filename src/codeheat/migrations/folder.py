@@ -17,6 +17,7 @@ _IGNORE_TITLE = "# What codeheat writes. It holds clones and source text.\n"
 
 def make_writable(folder: DataFolder) -> None:
     """Afterwards the folder has the current format and every table, and git ignores what codeheat writes there."""
+    folder.check_is_no_store()
     try:
         folder.root.mkdir(parents=True, exist_ok=True)
         _hide_from_git(folder)

@@ -120,6 +120,7 @@ def _past(day: date, flag: str) -> date:
 def checked_folder(data: StrPath | None) -> DataFolder:
     check_git()
     folder = DataFolder.at(data)
+    folder.check_is_no_store()
     if trap := next(_committed_traps(typed_path(data)), None):
         raise UsageError(
             f"{trap} came with the repository, so it can't be trusted as a part of the data folder. Give a folder "

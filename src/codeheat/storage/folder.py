@@ -39,6 +39,8 @@ OWN_NAMES = (
     ".gitignore",
 )
 """All that codeheat writes at the top of the folder."""
+STORE_HEAD = "_codeheat/head.json"
+"""Only a store has it."""
 _PORTFOLIO = "all-projects"
 _SIGNS_OF_USE = (
     *("format-version", "repos.yaml", "locks", "exports/projects.txt"),
@@ -123,6 +125,13 @@ class DataFolder:
     def unmerged(self) -> Path:
         """Projects of a working copy, until they are merged with the store's."""
         return self.root / "unmerged"
+
+    def check_is_no_store(self) -> None:
+        """A `file://` store can be read as a data folder. A write would pass by its lease and its list of files."""
+        if (self.root / STORE_HEAD).exists():
+            raise UsageError(
+                f"{self.root} is a store. Give it as --store {self.root.as_uri()}, and another folder with --data."
+            )
 
     def taken_by_others(self) -> Path | None:
         """If this is no data folder yet, but say a repository's own `data/`: a folder that we need and is in use."""

@@ -19,13 +19,17 @@ import msgspec
 from msgspec.structs import replace
 
 from codeheat.errors import StoreError, UsageError
-from codeheat.storage.folder import FORMAT_VERSION
+from codeheat.storage.folder import FORMAT_VERSION, STORE_HEAD
 from codeheat.storage.objects.bucket import Bucket, Version
 
 EXPIRY_SECONDS = 30.0
 _RENEWALS = 6
 """So many within the time to expiry."""
-_HEAD = "_codeheat/head.json"
+REMEDY = (
+    "Restore it from a backup, or copy all but _codeheat/ to a folder and give that with --data, "
+    "with an empty prefix for --store."
+)
+"""For a store whose own records are lost."""
 
 
 class Head(msgspec.Struct, frozen=True):
@@ -46,14 +50,14 @@ class Head(msgspec.Struct, frozen=True):
 
 def read_head(bucket: Bucket) -> tuple[Head | None, Version | None]:
     """A store of a newer format is refused."""
-    if not (found := bucket.read(_HEAD)):
+    if not (found := bucket.read(STORE_HEAD)):
         return None, None
     try:
         fields = msgspec.json.decode(found[0], type=dict)
         check_format(bucket, fields.get("format"))
         return msgspec.convert(fields, Head), found[1]
     except msgspec.DecodeError:
-        raise StoreError(f"{bucket.url}/{_HEAD} is damaged. Restore it from a backup.") from None
+        raise StoreError(f"{bucket.url}/{STORE_HEAD} is damaged. {REMEDY}") from None
 
 
 def check_format(bucket: Bucket, format: object) -> None:
@@ -77,7 +81,7 @@ class Lease:
         with self._mutex:
             for _ in range(3):
                 head = replace(self.head, renewals=self.head.renewals + 1, **changes)
-                if version := self.bucket.swap(_HEAD, msgspec.json.encode(head), self._version):
+                if version := self.bucket.swap(STORE_HEAD, msgspec.json.encode(head), self._version):
                     self.head, self._version = head, version
                     return
                 # A write whose answer was lost may have gone through.
@@ -104,7 +108,7 @@ def leased(bucket: Bucket, token_file: Path, note: Callable[[str], None]) -> Ite
 
     threading.Thread(target=keep_renewing, daemon=True).start()
     try:
-        if bucket.swap(_HEAD, msgspec.json.encode(lease.head), None):
+        if bucket.swap(STORE_HEAD, msgspec.json.encode(lease.head), None):
             raise UsageError(
                 f"The store {bucket.url} ignores conditional writes, so two runs could overwrite each other. "
                 "Use a server that honours If-Match and If-None-Match."
@@ -126,7 +130,7 @@ def _acquire(bucket: Bucket, token_file: Path, note: Callable[[str], None]) -> L
         if head.lease in own or (head == seen and time.monotonic() - since > EXPIRY_SECONDS):
             token_file.write_text(f"{token} {head.lease}")
             head = replace(head, lease=token, holder=holder)
-            if version := bucket.swap(_HEAD, msgspec.json.encode(head), version):
+            if version := bucket.swap(STORE_HEAD, msgspec.json.encode(head), version):
                 return Lease(bucket, head, version)
         elif head != seen:
             if seen is None:

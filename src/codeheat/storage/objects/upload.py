@@ -16,7 +16,7 @@ import xxhash
 from codeheat.errors import StoreError
 from codeheat.storage.objects.bucket import Bucket, MissingObject, side_by_side
 from codeheat.storage.objects.index import Files, Index, content_of, project_of
-from codeheat.storage.objects.lease import Head, Lease
+from codeheat.storage.objects.lease import REMEDY, Head, Lease
 
 _UPLOADS = "_codeheat/uploads"
 _BATCH = 1000
@@ -30,7 +30,7 @@ def read_index(bucket: Bucket, head: Head) -> Index:
         return Index.decode(b"".join(bucket.chunks(key)))
     except (ValueError, MissingObject) as error:
         cause = "it is gone" if isinstance(error, MissingObject) else error
-        raise StoreError(f"{bucket.url}/{key} can't be read: {cause}. Restore it from a backup.") from None
+        raise StoreError(f"{bucket.url}/{key} can't be read: {cause}. {REMEDY}") from None
 
 
 def staged_key(upload: str, path: str) -> str:
