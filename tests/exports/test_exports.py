@@ -8,6 +8,7 @@ import pytest
 from codeheat.config.dates import today
 from codeheat.exports import portfolio, project
 from codeheat.pipeline.portfolio import forget
+from codeheat.publishing import publish_project
 from codeheat.storage import parquet
 from codeheat.storage.columns import TABLES
 from codeheat.storage.folder import DataFolder
@@ -139,6 +140,20 @@ def test_small_batches_give_the_same_bytes_and_touch_no_file(shop, monkeypatch):
     shutil.rmtree(folder.cache(None))
     portfolio.write_portfolio_exports(folder)
     assert state() == before
+
+
+def test_a_fragment_is_mended_and_its_neighbours_stay(shop):
+    directory = shop / "exports/shop/longest_unit"
+    first, second, note = (
+        directory / name for name in ("longest_unit_1.txt", "longest_unit_2.txt", "notes.md")
+    )
+    content, untouched = first.read_bytes(), second.stat().st_mtime_ns
+    for path in (first, note, directory / "longest_unit_99.txt"):
+        path.write_text("mine")
+    publish_project(DataFolder.at(shop), "shop")
+    assert (first.read_bytes(), second.stat().st_mtime_ns, note.read_text()) == (content, untouched, "mine")
+    assert not (directory / "longest_unit_99.txt").exists()
+    note.unlink()
 
 
 def test_an_export_that_was_edited_or_deleted_is_written_again(shop):

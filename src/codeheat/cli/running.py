@@ -233,7 +233,6 @@ def _preview(plan: "Plan") -> None:
 
 def _execute(plan: "Plan", parameters: dict[str, Any], verbose: bool) -> None:
     from codeheat.cli.progress import showing_progress
-    from codeheat.cli.summary import print_summary
     from codeheat.runtime.command import planned
     from codeheat.runtime.server import prefect_server
 
@@ -241,6 +240,7 @@ def _execute(plan: "Plan", parameters: dict[str, Any], verbose: bool) -> None:
     server = prefect_server(verbose=verbose)
     with _without_tracebacks(verbose), progress, planned(plan), server:
         from codeheat import flows
+        from codeheat.cli.summary import print_summary
 
         try:
             outcomes = getattr(flows, plan.options.command)(**parameters)
@@ -253,8 +253,6 @@ def _execute(plan: "Plan", parameters: dict[str, Any], verbose: bool) -> None:
 
 @contextmanager
 def _without_tracebacks(verbose: bool) -> Iterator[None]:
-    from codeheat.pipeline.outcome import cause_of
-
     if verbose:
         yield
         return
@@ -264,4 +262,6 @@ def _without_tracebacks(verbose: bool) -> Iterator[None]:
     except CodeheatError:
         raise
     except Exception as error:
+        from codeheat.pipeline.outcome import cause_of
+
         raise CodeheatError(cause_of(error)) from None

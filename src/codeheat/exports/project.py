@@ -1,7 +1,9 @@
 """One project's exports: units.txt and the three folders of fragments. The caller holds the project's lock."""
 
-import shutil
+import os
+import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import pyarrow as pa
@@ -57,7 +59,7 @@ def write_hottest(folder: DataFolder, project: str, hotspots: pa.Table, sources:
 def has_project_exports(folder: DataFolder, project: str, unit_count: int, *, has_heat: bool) -> bool:
     """Whether no file is missing."""
     root = folder.project_exports(project)
-    counts = (sum(1 for _ in (root / name).glob("*.txt")) for name in FRAGMENT_FOLDERS[: 2 + has_heat])
+    counts = (len(_fragments_in(root / name)) for name in FRAGMENT_FOLDERS[: 2 + has_heat])
     return (root / "units.txt").exists() and all(count == min(unit_count, FRAGMENTS) for count in counts)
 
 
@@ -83,22 +85,38 @@ def remove_project_exports(folder: DataFolder, project: str) -> None:
 
 
 def _fill(folder: DataFolder, project: str, directory: Path, texts: dict[str, str]) -> None:
-    """Leave these fragments in the directory and no others; with none, no directory."""
-    if not texts and directory.exists():
-        shutil.rmtree(directory)
-    if texts and not directory.exists():
-        _create(folder.scratch(project) / directory.name, directory, texts)
+    """Leave these fragments in the directory and no others; with none, no directory.
+
+    A new directory takes the place of the old one, which costs a third of replacing its files one by one.
+    """
+    contents, present = {name: text.encode() for name, text in texts.items()}, _fragments_in(directory)
+    right = {name for name in present & contents.keys() if (directory / name).read_bytes() == contents[name]}
+    if contents and right == present == contents.keys():
         return
-    for name, text in texts.items():
-        folder.write_text(directory / name, text, project)
-    for path in directory.glob("*.txt"):
-        if path.name not in texts:
-            path.unlink()
+    new, old = (folder.scratch(project) / uuid.uuid4().hex for _ in range(2))
+    new.mkdir(parents=True)
+    for name, content in contents.items():
+        if not (name in right and _linked(directory / name, new / name)):
+            (new / name).write_bytes(content)
+    with suppress(FileNotFoundError):
+        directory.replace(old)
+    if contents:
+        new.replace(directory)
+        for name in _names_in(old) - present:  # Somebody else's.
+            (old / name).replace(directory / name)
 
 
-def _create(temporary: Path, directory: Path, texts: dict[str, str]) -> None:
-    """One rename for the whole directory is much cheaper than one for each fragment."""
-    temporary.mkdir(parents=True)
-    for name, text in texts.items():
-        (temporary / name).write_bytes(text.encode())
-    temporary.replace(directory)
+def _fragments_in(directory: Path) -> set[str]:
+    return {name for name in _names_in(directory) if name.endswith(".txt")}
+
+
+def _names_in(directory: Path) -> set[str]:
+    return set(os.listdir(directory)) if directory.is_dir() else set()  # noqa: PTH208  (ten times as fast)
+
+
+def _linked(path: Path, link: Path) -> bool:
+    """Not every shared file system has links."""
+    with suppress(OSError):
+        link.hardlink_to(path)
+        return True
+    return False

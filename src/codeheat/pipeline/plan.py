@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from codeheat.config import dates
 from codeheat.config.dates import Every, parse_date
@@ -16,10 +16,12 @@ from codeheat.forges.listings import Listings
 from codeheat.git.command import check_git
 from codeheat.git.repository import GitError, Repository
 from codeheat.pipeline.job import Job, Options
-from codeheat.pipeline.outcome import Outcome
 from codeheat.pipeline.selection import StrPath, select
 from codeheat.pipeline.succession import Move
 from codeheat.storage.folder import OWN_NAMES, DataFolder, typed_path
+
+if TYPE_CHECKING:  # The engine is imported later, while Prefect's server starts.
+    from codeheat.pipeline.outcome import Outcome
 
 _SHAPED_AS_A_DATE = re.compile(r"\d{1,4}([-/])\d\d?\1\d{1,4}|\d\d?\.\d\d?\.\d{4}")
 
@@ -47,12 +49,12 @@ class Plan:
         """The projects that are not to be pruned; None without `--prune`, and after a failed listing."""
         return self.names if self.prune and not self.listings.failures else None
 
-    def without(self, done: Iterable[Outcome]) -> list[Job]:
+    def without(self, done: Iterable["Outcome"]) -> list[Job]:
         """The jobs that have no outcome yet."""
         names = {outcome.project for outcome in done}
         return [job for job in self.jobs if job.project.name not in names]
 
-    def in_order(self, outcomes: Iterable[Outcome]) -> list[Outcome]:
+    def in_order(self, outcomes: Iterable["Outcome"]) -> list["Outcome"]:
         """An outcome for each job."""
         by_name = {outcome.project: outcome for outcome in outcomes}
         return [by_name[name] for name in self.names]

@@ -18,6 +18,10 @@ from codeheat.storage.schema import schema
 ROW_GROUP_ROWS = 50_000
 VERSION_KEY = "codeheat.format"
 _STAMPS_KEY = "codeheat.stamps"
+_FEW_ROWS = 500
+_LAYOUT: dict[str, Any] = {"compression": "zstd", "store_schema": False, "write_page_checksum": True}
+_SMALL_LAYOUT: dict[str, Any] = {"use_dictionary": False, "write_statistics": ["project"]}
+"""For a few rows, dictionaries and statistics would be half of the file, and of the time to write and read it."""
 
 
 class DamagedFileError(CodeheatError):
@@ -33,11 +37,10 @@ def write(
 ) -> None:
     """`stamps` say what the rows were made from, so that a later run can tell whether they still hold."""
     metadata = {VERSION_KEY: str(FORMAT_VERSION), _STAMPS_KEY: json.dumps(stamps or {})}
+    layout = _LAYOUT | (_SMALL_LAYOUT if isinstance(rows, pa.Table) and len(rows) <= _FEW_ROWS else {})
     with (
         folder.replacing(path, project) as temporary,
-        pq.ParquetWriter(
-            temporary, rows.schema, compression="zstd", store_schema=False, write_page_checksum=True
-        ) as writer,
+        pq.ParquetWriter(temporary, rows.schema, **layout) as writer,
     ):
         if isinstance(rows, pa.Table):
             writer.write_table(rows, row_group_size=ROW_GROUP_ROWS)
