@@ -5,6 +5,8 @@ import shutil
 import pytest
 
 from codeheat.pipeline.preview import fates, to_prune
+from codeheat.pipeline.working_copy import working_copy
+from codeheat.storage.objects.address import local_path
 from support.pipeline import execute, rows
 from support.repos import Repo, function
 
@@ -121,3 +123,28 @@ def test_in_a_folder_a_rename_takes_the_results_and_a_copy_does_not(planned, rep
     repo.git("clone", "-q", ".", "../clones/copy")
     night(3, exclude="till")
     assert stories(data) == {"till": {1: 1, 2: 1}, "copy": {3: 1}}
+
+
+@pytest.mark.parametrize("change", ["swap", "reuse"])
+def test_names_that_changed_hands_on_a_night_that_never_reached_the_store(
+    night, github, repo, data, file_store, change
+):
+    def stored():
+        return working_copy(file_store, data, print, print)
+
+    with stored():
+        pass
+    github.rename("acme/shop", "acme/till")
+    if change == "swap":
+        github.rename("acme/depot", "acme/shop")
+        github.rename("acme/till", "acme/depot")
+        expected = {"depot": {1: 1, 2: 1, 3: 1}, "shop": {1: 2, 2: 2, 3: 2}}
+    else:
+        github.add("acme/shop", repo)
+        expected = {"depot": {1: 2, 2: 2, 3: 2}, "shop": {2: 1, 3: 1}, "till": {1: 1, 2: 1, 3: 1}}
+    night()
+    with stored():
+        night()
+    with stored():
+        assert not any(data.glob("unmerged/*"))
+    assert stories(local_path(file_store)) == expected

@@ -174,13 +174,12 @@ def test_another_repository_under_a_stored_name_is_not_merged(store, data, repo)
     assert versions(store) == before
 
 
-def test_a_new_project_comes_with_its_exports(store, kept, tmp_path):
+def test_new_projects_arrive_whole_even_one_that_failed(store, kept, tmp_path):
     (wiki := Repo(tmp_path / "wiki")).commit({"page.py": function("show")})
-    run(kept, wiki, today=MONDAY)
+    run(kept, wiki, tmp_path / "no-such", today=MONDAY)
+    expected = {path for path in storable_files(kept) if "wiki" in path or "no-such" in path}
     sync(store, kept)
-    assert {"exports/wiki/units.txt", "exports/wiki/longest_unit/longest_unit_1.txt"} <= versions(
-        store
-    ).keys()
+    assert "exports/wiki/units.txt" in expected and expected <= versions(store).keys()
 
 
 def test_a_working_copy_of_another_store_is_refused(store, kept, data, tmp_path):

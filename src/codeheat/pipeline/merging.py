@@ -14,6 +14,7 @@ from datetime import UTC, date, datetime
 from propcache.api import cached_property
 
 from codeheat.config.sources import is_same_source
+from codeheat.pipeline.receipt import RECEIPT_FILE
 from codeheat.pipeline.targets import has_heat
 from codeheat.publishing import publish_project
 from codeheat.storage import parquet
@@ -67,31 +68,39 @@ class _Homes:
 
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
-        self._sources = {state["project"]: state["source"] for state in known_states(folder)}
+        self._states = {state["project"]: state for state in known_states(folder)}
 
     def take(self, aside: DataFolder) -> bool:
         """Merge a project that was set aside into the one that it is. False if there is none."""
         if not (states := known_states(aside)):
             return False
         own = ProjectStore(aside, states[0]["project"])
-        if not (name := self._name_of(own, states[0]["source"])):
+        if not (name := self._name_of(own, states[0])):
             return not own.has_results()
         with self._folder.locked(name):
             _merge(own, ProjectStore(self._folder, name))
         return True
 
-    def _name_of(self, own: ProjectStore, source: str) -> str | None:
-        if own.project not in self._sources:
-            is_new = own.folder.root.suffix == _NEW
-            return self._by_first_run.get(min(_runs(own), default=None)) or (own.project if is_new else None)
+    def _name_of(self, own: ProjectStore, state: Record) -> str | None:
+        holder = self._states.get(own.project)
+        if holder and self._is_same(own, state, holder):
+            return own.project
+        is_free = not holder and own.folder.root.suffix == _NEW
+        return self._by_first_run.get(min(_runs(own), default=None)) or (own.project if is_free else None)
+
+    def _is_same(self, own: ProjectStore, state: Record, holder: Record) -> bool:
+        """Of two projects with one name. An address may have gone to another repository, and a fork has the commits."""
         home = ProjectStore(self._folder, own.project)
-        is_same = is_same_source(self._sources[own.project], source) or _commits(own) & _commits(home)
-        return own.project if is_same or not home.has_results() else None
+        if not home.has_results():
+            return True
+        if state["forge_id"] and holder["forge_id"]:
+            return bool(state["forge_id"] == holder["forge_id"])
+        return is_same_source(holder["source"], state["source"]) or bool(_commits(own) & _commits(home))
 
     @cached_property
     def _by_first_run(self) -> dict[object, str]:
         """A project's first run tells it through a rename."""
-        runs = ((name, _runs(ProjectStore(self._folder, name))) for name in self._sources)
+        runs = ((name, _runs(ProjectStore(self._folder, name))) for name in self._states)
         return {min(keys): name for name, keys in runs if keys}
 
 
@@ -121,22 +130,25 @@ def _add_contents(own: ProjectStore, home: ProjectStore, commit: str, *, may_rep
 
 
 def _take_latest(own: ProjectStore, home: ProjectStore) -> None:
-    """The hot spots, the history and, last, the state."""
+    """The hot spots, the history and the state; then the exports, which a receipt vouches for."""
     if commit := own.state()["commit_sha"]:
         _add_contents(own, home, commit, may_replace=False)
     aside, folder = own.folder, home.folder
     paths = [path for path in aside.stored_files() if aside.table_of(path) not in _OF_ALL_DAYS]
+    home.beside_state(RECEIPT_FILE).unlink(missing_ok=True)
     for path in sorted(paths, key=own.path("projects").__eq__):
         parquet.check(path)
         with folder.replacing(folder.root / path.relative_to(aside.root), home.project) as temporary:
             shutil.copyfile(path, temporary)
     if home.state()["has_run"]:
         publish_project(folder, home.project)
+    with suppress(FileNotFoundError):
+        shutil.copyfile(own.beside_state(RECEIPT_FILE), home.beside_state(RECEIPT_FILE))
 
 
-def _recency(state: Record) -> tuple[bool, date, datetime]:
+def _recency(state: Record) -> tuple[bool, bool, date, datetime]:
     success = state.get("last_success_at") or datetime.min.replace(tzinfo=UTC)
-    return bool(state.get("has_run")), state.get("as_of") or date.min, success
+    return bool(state), bool(state.get("has_run")), state.get("as_of") or date.min, success
 
 
 def _commits(store: ProjectStore) -> set[str]:

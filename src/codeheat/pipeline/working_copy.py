@@ -22,7 +22,7 @@ from codeheat.pipeline.receipt import RECEIPT_FILE
 from codeheat.pipeline.selection import StrPath
 from codeheat.report.privacy import Contents
 from codeheat.storage import pruned
-from codeheat.storage.folder import DataFolder, project_key
+from codeheat.storage.folder import DataFolder
 from codeheat.storage.objects.address import local_path, store_url
 from codeheat.storage.objects.bucket import Bucket, MissingObject, side_by_side
 from codeheat.storage.objects.download import cached_copy, download, remove, with_results
@@ -31,13 +31,11 @@ from codeheat.storage.objects.index import (
     TOP_FILES,
     Files,
     Index,
-    exports_of,
     project_of,
     storable_files,
 )
 from codeheat.storage.objects.lease import Head, Lease, check_format, leased, read_head
 from codeheat.storage.objects.upload import commit, install, read_index
-from codeheat.storage.recovery import known_states
 
 Note = Callable[[str], None]
 
@@ -190,29 +188,19 @@ class _Fetch:
         """Of the files that only the working copy has in this form: those that can stay. The rest are merged."""
         stored = self.index.files
         known, changed = _projects([*stored, *common]), _projects(own)
-        new = changed - known
-        merging.set_aside(self.folder, local, changed & known, are_new=False)
-        missing = (_projects(common) & _projects(stored)) - _projects(local)
-        if missing:  # A new project may be one of these, renamed.
-            merging.set_aside(self.folder, local, new, are_new=True)
-            new = set()
-        unknown = own - stored.keys() - common.keys()
-        exports = {None, *self._export_folders(new)}
-        keys = {None, *new}
-        kept = {path for path in unknown if project_of(path) in keys and exports_of(path) in exports}
+        kept = own - stored.keys() - common.keys()
+        if known:
+            merging.set_aside(self.folder, local, changed & known, are_new=False)
+            merging.set_aside(self.folder, local, changed - known, are_new=True)  # Or they are renamed.
+            kept = {path for path in kept if not (project_of(path) or _is_export(path))}
         if _SETTINGS in own and stored.get(_SETTINGS) not in (None, common.get(_SETTINGS)):
             self.note(f"{self.folder.settings_file} takes the place of other settings in the store.")
         return kept | own & {_SETTINGS}
 
-    def _export_folders(self, keys: set[str]) -> Iterator[str]:
-        for state in known_states(self.folder) if keys else ():
-            if project_key(state["project"]) in keys:
-                yield self.folder.project_exports(state["project"]).relative_to(self.folder.root).as_posix()
-
     def _distrust(self, paths: set[str]) -> None:
         """These files are missing, old or damaged. An unchanged project's run would take them for right."""
         receipts = [f"state/{key}/{RECEIPT_FILE}" for key in _projects(paths)]
-        remove(self.folder, [*filter(exports_of, paths), *receipts])
+        remove(self.folder, [*filter(_is_export, paths), *receipts])
 
     def _download(self, wanted: list[str], sizes: dict[str, int]) -> set[str]:
         """Returns the files that are not as the index says. They are taken as they are.
@@ -235,6 +223,10 @@ class _Fetch:
         side_by_side(fetch_if_sound, (path for path in present if path.endswith("/projects.parquet")))
         side_by_side(partial(fetch, unchecked=True), doubtful)
         return doubtful
+
+
+def _is_export(path: str) -> bool:
+    return path.startswith("exports/")
 
 
 def _projects(paths: Iterable[str]) -> set[str]:

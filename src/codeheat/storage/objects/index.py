@@ -91,12 +91,3 @@ def project_of(path: str) -> str | None:
     """The `project_key` of the project whose results a file holds; None for all other files."""
     found = _OF_A_PROJECT.match(path)
     return found[1] if found else None
-
-
-def exports_of(path: str) -> str | None:
-    """The folder of the project whose export a file is, as `exports/acme/shop`; None for all other files."""
-    folder = path.rpartition("/")[0]
-    if not folder.startswith("exports/"):
-        return None
-    parent, _, name = folder.rpartition("/")
-    return parent if name in FRAGMENT_FOLDERS else folder
