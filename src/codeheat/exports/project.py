@@ -79,8 +79,9 @@ def remove_project_exports(folder: DataFolder, project: str) -> None:
     (root / "units.txt").unlink(missing_ok=True)
     for name in FRAGMENT_FOLDERS:
         _fill(folder, project, root / name, {})
-    while root != folder.exports and root.is_dir() and not any(root.iterdir()):
-        root.rmdir()
+    while root != folder.exports:
+        with suppress(OSError):  # It isn't empty, or another project's job has removed it.
+            root.rmdir()
         root = root.parent
 
 

@@ -196,8 +196,7 @@ class DataFolder:
             if sync:
                 with temporary.open("rb") as file:
                     os.fsync(file.fileno())
-            target.parent.mkdir(parents=True, exist_ok=True)
-            temporary.replace(target)
+            _move_into_place(temporary, target)
         finally:
             temporary.unlink(missing_ok=True)
 
@@ -244,6 +243,18 @@ def check_version(text: str, path: Path) -> None:
             f"{path} says format {int(text)}, which is newer than this codeheat's format {FORMAT_VERSION}. "
             "Nothing was changed. Upgrade codeheat, or use another folder with --data."
         )
+
+
+def _move_into_place(temporary: Path, target: Path) -> None:
+    """Another project's job may remove the target's folder while that is empty."""
+    for tries_left in reversed(range(20)):
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            temporary.replace(target)
+            return
+        except (FileNotFoundError, FileExistsError):
+            if not tries_left:
+                raise
 
 
 def _key(project: str | None) -> str:
