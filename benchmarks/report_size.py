@@ -26,6 +26,7 @@ SNAPSHOTS = 60
 VIEWS = (
     "units",
     "units?sort=name",
+    "units?state=hot",
     "units?q=handle+77",
     "overview?language=go",
     "changes",

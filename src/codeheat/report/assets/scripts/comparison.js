@@ -29,7 +29,7 @@ export function comparisonColumns(lead, rows) {
       h(isChance(row, key) ? "b.chance" : "b", percent(row[key])),
       h("span.place", !row.isGroup && placeText(placeOf(row))),
     ];
-    return figureColumn(key, title, { cell, hint });
+    return figureColumn(key, title, { cell, hint, value: (row) => (isChance(row, key) ? null : row[key]) });
   };
   const bar = (key, title) => ({
     key: key.replace("_bands", ""),

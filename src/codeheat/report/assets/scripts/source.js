@@ -43,7 +43,7 @@ export function sourceCard(unit) {
   const note = [
     adds.size > 0 &&
       `Beside each line is what it adds to the cognitive complexity of ${whole(unit.cognitive)}.`,
-    hardest.length > 0 && ["The hardest: ", joined(hardest.map(jump), ", "), "."],
+    hardest.length > 0 && ["The hardest lines: ", joined(hardest.map(jump), ", "), "."],
     !source.marks && [
       "Only the first units' source is highlighted. ",
       showHint(unit, "marks this one's hardest lines"),
