@@ -69,8 +69,7 @@ def sources(db: Connection, count: int, project_count: int, mask: Mask, kept: Ca
         if not text or spent + len(text) > (_MOST_MARKED_CHARACTERS if unit["is_hot"] else usual):
             continue
         spent += len(text)
-        has_lines = bool(unit["is_hard"] and unit["cognitive"] and not unit["is_cut"])
-        with_lines = has_lines and unparsed[language] < MOST_UNPARSED_CHARACTERS
+        with_lines = _has_hard_lines(unit) and unparsed[language] < MOST_UNPARSED_CHARACTERS
         key = versions, text, language, unit["cognitive"], with_lines
         found = kept.get(key, partial(_marks, unit, with_lines))
         marks[unit["n"]] = msgspec.Raw(found)
@@ -80,6 +79,10 @@ def sources(db: Connection, count: int, project_count: int, mask: Mask, kept: Ca
         "sources",
         ({"text": unit["text"], "is_cut": unit["is_cut"], "marks": marks.get(unit["n"])} for unit in units),
     )
+
+
+def _has_hard_lines(unit: Row) -> bool:
+    return bool(unit["is_hard"] and unit["cognitive"] and not unit["is_cut"])
 
 
 def _marks(unit: Row, with_lines: bool) -> bytes:
