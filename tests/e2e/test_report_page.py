@@ -573,6 +573,6 @@ def test_stale_failed_and_differently_measured_projects_are_flagged(
     stale = dict(zip(*(answer(data, "status", key=key) for key in ("project", "flags")), strict=True))["shop"]
     for view in ("projects", "units"):
         assert reader.open(reader.report, f"{view}?project=shop").texts("tbody .flag") == stale
-    assert "figures are from 2024-06-30" in texts["project?name=shop"]
+    assert "As of 2024-06-30: The figures are those of that day" in texts["project?name=shop"]
     assert "settings or scopes changed" in reader.open(reader.report, "project?name=other").card("Trends")
     assert str(tmp_path) not in all_text(reader.report)

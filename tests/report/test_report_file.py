@@ -271,18 +271,20 @@ def test_what_is_slow_to_make_is_kept_and_a_damaged_cache_is_made_again(shops, m
 
 
 def test_the_hard_units_are_marked_first(shops, monkeypatch):
-    monkeypatch.setattr(source, "MARKED_CHARACTERS_A_PROJECT", 1200)
+    monkeypatch.setattr(source, "HIGHLIGHTED_CHARACTERS_A_PROJECT", 1200)
     path = write_report(DataFolder.at(shops))
     units = zip(embedded(path, "units"), embedded(path, "sources"), strict=True)
-    marked = {unit["name"] for unit, source in units if source["marks"]}
+    marked = {unit["name"] for unit, source in units if source["marks"] and source["marks"]["tokens"]}
     assert {"checkout", "tangle"} <= marked and "render" not in marked
 
 
 def test_the_hot_units_are_marked_however_few_the_projects(shops, monkeypatch):
-    monkeypatch.setattr(source, "MARKED_CHARACTERS_A_PROJECT", 0)
+    monkeypatch.setattr(source, "HIGHLIGHTED_CHARACTERS_A_PROJECT", 0)
     path = write_report(DataFolder.at(shops))
     units = zip(embedded(path, "units"), embedded(path, "sources"), strict=True)
-    assert {unit["name"] for unit, source in units if source["marks"]} == {"checkout", "refund"}
+    marks = {unit["name"]: source["marks"] for unit, source in units if source["marks"]}
+    assert {name for name in marks if marks[name]["tokens"]} == {"checkout", "refund"}
+    assert marks["tangle"]["adds"], "a hard unit at rest has its hard lines all the same"
 
 
 def test_a_hard_unit_at_rest_has_its_story_before_most_easy_ones(repo, data):

@@ -52,17 +52,22 @@ def _cool_part(part: Sequence[Unchanged], run_id: str, stop: Stop, exports: bool
     remaining = list(reversed(part))
     while remaining:
         with ExitStack() as locks:
-            projects, rows = [], 0
-            while remaining and rows < _MOST_ROWS:
-                stop.check()
-                if project := _open(remaining.pop(), locks):
-                    projects.append(project)
-                    rows += sum(map(len, project.stored.tables.values())) if project.stored else 0
+            projects = list(_open_some(remaining, locks, stop))
             ranked = rank_again([project.stored for project in projects if project.stored])
             for project in projects:
                 stop.check()
                 with suppress(OSError, CodeheatError):
                     yield _store(project, ranked.get(project.store.project), run_id, exports)
+
+
+def _open_some(remaining: list[Unchanged], locks: ExitStack, stop: Stop) -> Iterator[_Project]:
+    """Takes from the end of `remaining` as many as one query should have."""
+    rows = 0
+    while remaining and rows < _MOST_ROWS:
+        stop.check()
+        if project := _open(remaining.pop(), locks):
+            yield project
+            rows += sum(map(len, project.stored.tables.values())) if project.stored else 0
 
 
 def _open(unchanged: Unchanged, locks: ExitStack) -> _Project | None:

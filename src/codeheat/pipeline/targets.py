@@ -70,18 +70,21 @@ def choose_targets(job: Job, repository: Repository) -> Targets:
     snapshots = store.snapshots()
     stored = _stored_days(job, repository, stamps, wanted, snapshots)
     past = _lost(store, snapshots, repository, tip) | {day: wanted[day] for day in wanted.keys() - stored}
-    shallow = _SHALLOW if options.history and repository.boundary() else None
-    mistakes = read_rule_files(repository, pinned or tip, job.project.host_kind).warning
-    warning = " ".join(filter(None, (None if options.at else note, shallow, mistakes))) or None
     return Targets(
         stamps,
         tuple(dict.fromkeys([pinned or tip, tip])),
         ranked,
         dict(sorted(past.items())),
         stored,
-        warning,
+        _warning(job, repository, pinned or tip, note),
         refs if job.project.is_local or repository.boundary() else tip,
     )
+
+
+def _warning(job: Job, repository: Repository, commit: str, about_branch: str | None) -> str | None:
+    shallow = _SHALLOW if job.options.history and repository.boundary() else None
+    mistakes = read_rule_files(repository, commit, job.project.host_kind).warning
+    return " ".join(filter(None, (None if job.options.at else about_branch, shallow, mistakes))) or None
 
 
 def _backfill_days(options: Options, repository: Repository, tip: str) -> dict[date, str]:

@@ -55,7 +55,7 @@ def _flags(row: Row, usual_hash: str | None, today: date) -> Iterator[Flag]:
         meaning = f"The latest run failed, so the figures are from an earlier one. {row['last_error']}"
         yield Flag("stale", meaning, "stale")
     if row["is_stale"] or (today - as_of).days > OLD_AFTER_DAYS:
-        meaning = f"The figures are from {as_of}{', as asked with --at' if row['is_pinned'] else ''}."
+        meaning = f"The figures are those of that day{', as asked with --at' if row['is_pinned'] else ''}."
         yield Flag(f"as of {as_of}", meaning, "with old figures")
     if unanalysed >= NOTABLY_UNANALYSED:
         meaning = f"{unanalysed:.0%} of the code could not be read, and is in none of the figures."
