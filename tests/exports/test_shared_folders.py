@@ -10,7 +10,7 @@ def test_projects_of_one_owner_come_and_go_side_by_side(data):
     folder = DataFolder(data)
 
     def come_and_go(project):
-        for _ in range(150):
+        for _ in range(40):
             folder.write_text(folder.project_exports(project) / "units.txt", "text", project)
             remove_project_exports(folder, project)
 

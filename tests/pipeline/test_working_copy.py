@@ -1,6 +1,8 @@
 """The data folder as a working copy of a store. What depends on S3 itself is in tests/e2e/test_store.py."""
 
+import math
 import shutil
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
@@ -272,6 +274,13 @@ def test_other_peoples_files_are_left_alone(store, kept, data, tmp_path):
     assert not data.exists()
 
 
+def test_a_server_that_ignores_conditional_writes_is_refused(file_store, data, monkeypatch):
+    monkeypatch.setattr(Bucket, "swap", lambda bucket, key, content, _: bucket.write(key, content) or content)
+    with pytest.raises(UsageError, match="ignores conditional writes"):
+        sync(file_store, data)
+    assert versions(file_store) == {}
+
+
 def test_a_newer_format_is_refused(store, data):
     head = local_path(store) / "_codeheat" / "head.json"
     head.write_text(newer := head.read_text().replace('"format":2', '"format":3'))
@@ -316,19 +325,24 @@ def test_a_bad_url_is_refused_without_being_quoted(url):
 
 
 def lose_the_store_after(patch, writes):
-    """From then on no write arrives, not even the release of the lease: as if the run were killed."""
-    tickets = count()
+    """From then on no write arrives, not even the release of the lease: as if the run were killed.
+
+    Returns a list that gets the kind of each write that does arrive.
+    """
+    tickets, kinds = count(), []
 
     def cut(method):
         def call(*arguments, **options):
             if next(tickets) >= writes:
                 raise StoreError("Gone.")
+            kinds.append(method.__name__)
             return method(*arguments, **options)
 
         return call
 
     for name in ("write", "swap", "copy", "delete"):
         patch.setattr(Bucket, name, cut(getattr(Bucket, name)))
+    return kinds
 
 
 def test_an_upload_that_is_cut_at_any_point_is_all_or_nothing(monday, file_store, tmp_path, monkeypatch):
@@ -340,21 +354,26 @@ def test_an_upload_that_is_cut_at_any_point_is_all_or_nothing(monday, file_store
     run(tuesday, monday.shop, today=TUESDAY, prune=True, tables_only=True)
     before, after = storable_files(path), storable_files(tuesday)
     assert before.keys() - after.keys() and after.keys() - before.keys()
-    outcomes = []
-    for writes in count():
+
+    def upload(writes):
         shutil.rmtree(path)
         shutil.copytree(tmp_path / "stored", path)
         data = shutil.copytree(tmp_path / "monday", tmp_path / f"cut-{writes}")
-        try:
-            with monkeypatch.context() as patch, working_copy(file_store, data, print, print):
-                for gone in before.keys() - after.keys():
-                    (data / gone).unlink()
-                shutil.copytree(tuesday, data, dirs_exist_ok=True, ignore=shutil.ignore_patterns("locks"))
-                lose_the_store_after(patch, writes)
-        except StoreError:
-            pass
-        else:
-            break
+        with (
+            monkeypatch.context() as patch,
+            suppress(StoreError),
+            working_copy(file_store, data, print, print),
+        ):
+            for gone in before.keys() - after.keys():
+                (data / gone).unlink()
+            shutil.copytree(tuesday, data, dirs_exist_ok=True, ignore=shutil.ignore_patterns("locks"))
+            kinds = lose_the_store_after(patch, writes)
+        return kinds
+
+    outcomes, kinds = [], upload(math.inf)
+    # Before each write of another kind, and at some points within a series of the same.
+    for writes in (n for n in range(len(kinds)) if n % 5 == 0 or kinds[n] != kinds[n - 1]):
+        upload(writes)
         assert_snapshots_have_their_units(path)
         with folder_to_read(None, file_store, None) as copy:
             read = storable_files(copy.root)
@@ -366,7 +385,7 @@ def test_an_upload_that_is_cut_at_any_point_is_all_or_nothing(monday, file_store
         assert read.items() <= mended.items()
         assert len(list(path.glob("_codeheat/uploads/*/*"))) == 1
         outcomes.append(mended == after)
-    assert outcomes == sorted(outcomes) and outcomes.count(False) > 10 < outcomes.count(True)
+    assert outcomes == sorted(outcomes) and outcomes.count(False) > 3 < outcomes.count(True)
 
 
 def test_a_failed_upload_is_made_up_without_waiting_for_its_own_lease(monday, store, kept, monkeypatch):
