@@ -104,18 +104,19 @@ class _Catalog:
                     for job in jobs
                 ]
         if earlier:
-            last = next((project for project in earlier if project.name == typed.name), earlier[0])
-            was_taken_off_its_list = last.list_file and self._entries_of(last.list_file)
-            typed = replace(
-                typed, name=last.name, forge=last.forge, forge_id=last.forge_id, web_url=last.web_url
-            )
-            typed = typed if was_taken_off_its_list else replace(typed, ref=last.ref, tags=last.tags)
+            typed = self._as_last_time(typed, earlier)
         elif (owner := self._live.get(typed.name)) and self.is_listed(owner):
             raise UsageError(
                 f"The name {typed.name!r} already belongs to {owner.source}, which is in a list. "
                 f"To measure {typed.source} too, list it under another `name`."
             )
         return [Job(self._options, typed)]
+
+    def _as_last_time(self, typed: Project, earlier: Sequence[StoredProject]) -> Project:
+        last = next((project for project in earlier if project.name == typed.name), earlier[0])
+        was_taken_off_its_list = last.list_file and self._entries_of(last.list_file)
+        typed = replace(typed, name=last.name, forge=last.forge, forge_id=last.forge_id, web_url=last.web_url)
+        return typed if was_taken_off_its_list else replace(typed, ref=last.ref, tags=last.tags)
 
     def _jobs_of_group(self, typed: Project) -> list[Job]:
         """If no list has it, its repositories still get the options of a list that has them."""

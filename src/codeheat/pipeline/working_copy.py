@@ -169,13 +169,7 @@ class _Fetch:
             local, omitted = storable_files(folder.root), Contents.remembered(folder)
             common = _common(folder, self.lease.bucket, self.lease.head)
             own = {path for path, found in local.items() if found not in (common.get(path), stored.get(path))}
-            kept = self._set_aside(local, own, common)
-            remove(folder, [path for path in local if path not in stored and path not in kept])
-            wanted = [path for path in stored if local.get(path) != stored[path] and path not in kept]
-            broken = {path for path, content in stored.items() if sizes.get(path) != content.size}
-            doubtful = self._download(wanted, sizes)
-            self._distrust(doubtful.union(path for path in wanted if path not in sizes))
-            broken |= doubtful
+            broken = self._take_stored(local, self._set_aside(local, own, common), sizes)
             if "report-omits.txt" in own:
                 (omitted & Contents.remembered(folder)).remember(folder)
             _remember(folder, self.lease, stored)
@@ -196,6 +190,15 @@ class _Fetch:
         if _SETTINGS in own and stored.get(_SETTINGS) not in (None, common.get(_SETTINGS)):
             self.note(f"{self.folder.settings_file} takes the place of other settings in the store.")
         return kept | own & {_SETTINGS}
+
+    def _take_stored(self, local: Files, kept: set[str], sizes: dict[str, int]) -> set[str]:
+        """Make all files but the `kept` ones those of the store. Returns those that it has lost or changed."""
+        stored = self.index.files
+        remove(self.folder, local.keys() - stored.keys() - kept)
+        wanted = [path for path in stored if local.get(path) != stored[path] and path not in kept]
+        doubtful = self._download(wanted, sizes)
+        self._distrust(doubtful | (set(wanted) - sizes.keys()))
+        return doubtful | {path for path, content in stored.items() if sizes.get(path) != content.size}
 
     def _distrust(self, paths: set[str]) -> None:
         """These files are missing, old or damaged. An unchanged project's run would take them for right."""

@@ -120,9 +120,13 @@ def leased(bucket: Bucket, token_file: Path, note: Callable[[str], None]) -> Ite
             lease.update(lease="", holder="")
 
 
+def _noted(token_file: Path) -> list[str]:
+    return token_file.read_text(errors="replace").split() if token_file.exists() else []
+
+
 def _acquire(bucket: Bucket, token_file: Path, note: Callable[[str], None]) -> Lease:
     token, holder = uuid.uuid4().hex, f"process {os.getpid()} on {socket.gethostname()}"
-    own = ["", token, *(token_file.read_text(errors="replace").split() if token_file.exists() else ())]
+    own = ["", token, *_noted(token_file)]
     seen, since = None, 0.0
     while True:
         head, version = read_head(bucket)
