@@ -127,20 +127,32 @@ def _noted(token_file: Path) -> list[str]:
 def _acquire(bucket: Bucket, token_file: Path, note: Callable[[str], None]) -> Lease:
     token, holder = uuid.uuid4().hex, f"process {os.getpid()} on {socket.gethostname()}"
     own = ["", token, *_noted(token_file)]
+    while True:
+        head, version = _when_free(bucket, own, note)
+        token_file.write_text(f"{token} {head.lease}")
+        head = replace(head, lease=token, holder=holder)
+        if version := bucket.swap(STORE_HEAD, msgspec.json.encode(head), version):
+            return Lease(bucket, head, version)
+        time.sleep(_pause())
+
+
+def _when_free(bucket: Bucket, own: list[str], note: Callable[[str], None]) -> tuple[Head, Version | None]:
+    """The head, once its lease is one of `own` or has expired."""
     seen, since = None, 0.0
     while True:
         head, version = read_head(bucket)
         head = head or Head(uuid.uuid4().hex)
         if head.lease in own or (head == seen and time.monotonic() - since > EXPIRY_SECONDS):
-            token_file.write_text(f"{token} {head.lease}")
-            head = replace(head, lease=token, holder=holder)
-            if version := bucket.swap(STORE_HEAD, msgspec.json.encode(head), version):
-                return Lease(bucket, head, version)
-        elif head != seen:
-            if seen is None:
-                note(
-                    f"Waiting for the store {bucket.url}, which {head.holder} is using. "
-                    f"If that run was killed, this takes {EXPIRY_SECONDS:.0f} s."
-                )
+            return head, version
+        if seen is None:
+            note(
+                f"Waiting for the store {bucket.url}, which {head.holder} is using. "
+                f"If that run was killed, this takes {EXPIRY_SECONDS:.0f} s."
+            )
+        if head != seen:
             seen, since = head, time.monotonic()
-        time.sleep(EXPIRY_SECONDS / _RENEWALS / 5)
+        time.sleep(_pause())
+
+
+def _pause() -> float:
+    return EXPIRY_SECONDS / _RENEWALS / 5
