@@ -3,7 +3,8 @@
 python benchmarks/nightly.py --beside OLD_CHECKOUT/.venv/bin/python
 python benchmarks/nightly.py --projects 10000 --small --changed 0.02 --nights 1
 
-The earlier nights get their dates from time-machine, which each of the two Pythons needs.
+The earlier nights get their dates from time-machine, which each of the two Pythons needs. The figures go to standard
+output, and the runs' progress to standard error.
 """
 
 import argparse

@@ -436,6 +436,13 @@ def test_a_dry_run_knows_the_stored_days_and_writes_nothing(monday, store, data)
     assert versions(store) == before and not data.exists()
 
 
+def test_a_dry_run_gives_a_source_the_options_of_the_data_folders_list(monday, store, data):
+    data.mkdir()
+    (data / "repos.yaml").write_text(f"- path: {monday.blog}\n  name: journal\n")
+    result = terminal.codeheat(data, "run", monday.blog, "--dry-run", "--store", store)
+    assert result.stdout.startswith("journal")
+
+
 def test_a_dry_run_knows_what_is_pruned(monday, store, kept, data):
     night(store, kept, monday.shop, prune=True, today=MONDAY, tables_only=True)
     result = terminal.codeheat(data, "run", monday.blog, "--dry-run", "--store", store)

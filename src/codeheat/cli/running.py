@@ -75,13 +75,13 @@ def run(
     with (
         interruptible(_INTERRUPTED),
         reporting_to(Listener(note=note)),
-        places_to_plan(store, data, repos, sources, dry_run=dry_run) as places,
+        places_to_plan(store, data, dry_run=dry_run) as places,
     ):
         with lasting_imports():
             from codeheat.pipeline.plan import plan_run
 
         options: dict[str, Any] = {"at": at, "history": not no_history, "prune": prune}
-        plan = plan_run(sources or (), **places, **options)
+        plan = plan_run(sources or (), repos=repos, **places, **options)
         parameters = options | _shared_parameters(plan, sources, repos, workers, dask, store)
         _preview(plan) if dry_run else _execute(plan, parameters, verbose)
 
@@ -113,14 +113,14 @@ def backfill(
     with (
         interruptible(_INTERRUPTED),
         reporting_to(Listener(note=note)),
-        places_to_plan(store, data, repos, sources, dry_run=dry_run) as places,
+        places_to_plan(store, data, dry_run=dry_run) as places,
     ):
         with lasting_imports():
             from codeheat.pipeline.plan import plan_backfill
 
         days: dict[str, Any] = {"since": since, "until": until, "every": every}
         options: dict[str, Any] = days | {"history": not no_history, "prune": prune}
-        plan = plan_backfill(sources or (), **places, **options)
+        plan = plan_backfill(sources or (), repos=repos, **places, **options)
         parameters = options | _shared_parameters(plan, sources, repos, workers, dask, store)
         _preview(plan) if dry_run else _execute(plan, parameters, verbose)
 

@@ -23,16 +23,14 @@ def stored(store: str | None, data: Path | None) -> AbstractContextManager[None]
 
 
 @contextmanager
-def places_to_plan(
-    store: str | None, data: Path | None, repos: Path | None, sources: object, *, dry_run: bool
-) -> Iterator[dict[str, Any]]:
-    """As `stored`, and gives the plan's `data` and `repos`. A dry run is planned on a copy of the store."""
+def places_to_plan(store: str | None, data: Path | None, *, dry_run: bool) -> Iterator[dict[str, Any]]:
+    """As `stored`, and gives the plan's folders. A dry run is planned on a copy of the store."""
     if dry_run and (url := store_url(store)):
         from codeheat.pipeline.working_copy import stored_view
 
         folder = DataFolder.at(data)
         with stored_view(url, folder) as view:
-            yield {"data": view.root, "repos": repos if repos or sources else folder.list_file}
+            yield {"data": view.root, "lists_in": folder}
     else:
         with stored(store, data):
-            yield {"data": data, "repos": repos}
+            yield {"data": data}

@@ -68,12 +68,13 @@ def plan_run(
     history: bool = True,
     prune: bool = False,
     data: StrPath | None = None,
+    lists_in: DataFolder | None = None,
     follow_head: bool = False,
 ) -> Plan:
     folder, at = checked_folder(data), (at or "").strip() or None
     settings = read_settings(folder.settings_file)
     options = Options("run", folder, settings, history, at, _at_date(at), follow_head=follow_head)
-    return Plan(options, *select(options, sources, repos), prune)
+    return Plan(options, *select(options, sources, repos, lists_in), prune)
 
 
 def plan_backfill(
@@ -86,6 +87,7 @@ def plan_backfill(
     history: bool = True,
     prune: bool = False,
     data: StrPath | None = None,
+    lists_in: DataFolder | None = None,
 ) -> Plan:
     if every not in get_args(Every):
         raise UsageError(f"--every can't be {every!r}. Choose from {', '.join(get_args(Every))}.")
@@ -96,7 +98,7 @@ def plan_backfill(
     folder = checked_folder(data)
     settings = read_settings(folder.settings_file)
     options = Options("backfill", folder, settings, history, since=first, until=last, every=every)
-    return Plan(options, *select(options, sources, repos), prune)
+    return Plan(options, *select(options, sources, repos, lists_in), prune)
 
 
 def _at_date(at: str | None) -> date | None:

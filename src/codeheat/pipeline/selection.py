@@ -16,6 +16,7 @@ from codeheat.forges.expansion import expand
 from codeheat.forges.listings import Listings
 from codeheat.pipeline.job import Job, Options
 from codeheat.pipeline.succession import Move, with_predecessors
+from codeheat.storage.folder import DataFolder
 from codeheat.storage.pruned import StoredProject, pruned_projects
 from codeheat.storage.recovery import known_states
 
@@ -32,15 +33,20 @@ class Selection(NamedTuple):
     listings: Listings
 
 
-def select(options: Options, sources: Sequence[StrPath], repos: StrPath | None) -> Selection:
-    """A job for each of the `sources` and each project of `repos`; with neither, of the data folder's list."""
-    folder = options.folder
+def select(
+    options: Options, sources: Sequence[StrPath], repos: StrPath | None, lists_in: DataFolder | None
+) -> Selection:
+    """A job for each of the `sources` and each project of `repos`; with neither, of the data folder's list.
+
+    `lists_in` is the user's data folder, if that of the options is only a copy of a store's results.
+    """
+    folder = lists_in or options.folder
     if not sources and repos is None and not folder.list_file.exists():
         raise UsageError(
             f"No projects. Give git URLs or folders, or --repos FILE, or list them in {folder.list_file}."
         )
     typed = [project_from(os.fspath(source), Path.cwd()) for source in sources]
-    catalog = _Catalog(options)
+    catalog = _Catalog(options, folder.root)
     jobs = catalog.read(folder.list_file if repos is None else Path(repos)) if repos or not sources else []
     jobs += chain.from_iterable(map(catalog.jobs_for, typed))
     if not (jobs or catalog.listings.failures):
@@ -66,8 +72,8 @@ class _List(NamedTuple):
 class _Catalog:
     """The projects that have results, and the lists that named them. Each list is read once, if it is needed."""
 
-    def __init__(self, options: Options) -> None:
-        self._options = options
+    def __init__(self, options: Options, lists_root: Path) -> None:
+        self._options, self._lists_root = options, lists_root
         self.listings = Listings(options.folder, options.settings)
         self._entries: dict[str, list[Entry]] = {}
         self._groups: dict[str, list[Group]] = {}
@@ -82,7 +88,7 @@ class _Catalog:
 
     def read(self, path: Path) -> list[Job]:
         """A list inside the data folder is known by a relative path, so that the folder can be moved."""
-        path, root = path.expanduser().absolute(), self._options.folder.root
+        path, root = path.expanduser().absolute(), self._lists_root
         name = str(path.relative_to(root) if path.is_relative_to(root) else path)
         self._entries[name] = read_list(path)
         self._ask(name, lambda group: True)
@@ -168,7 +174,7 @@ class _Catalog:
     def _entries_of(self, name: str) -> list[Entry]:
         """Empty if the list is gone, or was a pipe."""
         if name not in self._entries:
-            path = self._options.folder.root / name
+            path = self._lists_root / name
             is_there = path.is_file() and not path.is_relative_to("/dev")
             self._entries[name] = read_list(path, may_be_empty=True) if is_there else []
         return self._entries[name]
