@@ -174,6 +174,15 @@ def test_after_an_outage_it_is_fresh_again_without_a_fetch(shop, tmp_path, data,
     assert rows(data, "projects", "is_stale", "as_of") == [(False, date(2024, 6, 1))]
 
 
+def test_a_move_that_failed_and_was_taken_back_leaves_no_trace(shop, tmp_path, data):
+    shop.git("clone", "-q", "--bare", ".", str(tmp_path / "shop.git"))
+    entry = {"source": shop.path.as_uri()}
+    moved = {"source": (tmp_path / "shop.git").as_uri(), "ref": "mistyped"}
+    for day, listed in ((MAY, entry), ("2024-05-02", moved), (JUNE, entry)):
+        run(data, repos=write_list(tmp_path / "repos.yaml", listed | {"name": "shop"}), today=day)
+    assert rows(data, "projects", "source", "ref", "status") == [(entry["source"], None, "ok")]
+
+
 def test_a_project_that_another_run_holds_is_waited_for(shop, data):
     run(data, shop, today=MAY)
     outcomes = {}

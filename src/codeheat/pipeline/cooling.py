@@ -77,7 +77,9 @@ def _open(unchanged: Unchanged, locks: ExitStack) -> _Project | None:
     with suppress(OSError, CodeheatError):
         locks.enter_context(options.folder.locked(store.project, wait=False))
         state = store.state()
-        if not (state.get("as_of") and still_holds(job, unchanged.receipt)):
+        # A job that failed at another address has left that in the state.
+        is_own = state.get("as_of") and state["source"] == job.project.source
+        if not (is_own and still_holds(job, unchanged.receipt)):
             return None
         if state["as_of"] == options.today:
             return _Project(unchanged, store, state, None)
