@@ -102,6 +102,16 @@ def test_only_the_exports_with_heat_are_written_again_and_a_lost_one_returns(sho
     assert exported(data) == whole
 
 
+@pytest.mark.parametrize("path", ["units.txt", "longest_unit/longest_unit_1.txt"])
+def test_an_export_that_a_power_cut_left_empty_is_written_again(shop, data, path):
+    pipeline.run(data, shop, today=MAY)
+    file = data / "exports/shop" / path
+    whole = file.read_bytes()
+    file.write_bytes(b"")
+    assert was_cooled(pipeline.run(data, shop, today=JUNE)["shop"])
+    assert file.read_bytes() == whole
+
+
 @pytest.mark.parametrize("ref", ["side", "origin/side", "v1", "refs/heads/side"])
 def test_a_followed_ref_is_the_one_that_counts(shop, tmp_path, data, ref):
     shop.git("tag", "-am", "First", "v1", "side")

@@ -57,10 +57,18 @@ def write_hottest(folder: DataFolder, project: str, hotspots: pa.Table, sources:
 
 
 def has_project_exports(folder: DataFolder, project: str, unit_count: int, *, has_heat: bool) -> bool:
-    """Whether no file is missing."""
+    """Whether no file is missing or empty, as a power cut may leave one: exports are not synced to the disk."""
     root = folder.project_exports(project)
-    counts = (len(_fragments_in(root / name)) for name in FRAGMENT_FOLDERS[: 2 + has_heat])
-    return (root / "units.txt").exists() and all(count == min(unit_count, FRAGMENTS) for count in counts)
+    units = root / "units.txt"
+    has_units = units.exists() and (units.stat().st_size > 0 or not unit_count)
+    counts = (_count_filled(root / name) for name in FRAGMENT_FOLDERS[: 2 + has_heat])
+    return has_units and all(count == min(unit_count, FRAGMENTS) for count in counts)
+
+
+def _count_filled(directory: Path) -> int:
+    with suppress(FileNotFoundError), os.scandir(directory) as entries:
+        return sum(entry.name.endswith(".txt") and entry.stat().st_size > 0 for entry in entries)
+    return 0
 
 
 def _write_fragments(
