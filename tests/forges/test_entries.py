@@ -106,6 +106,12 @@ def test_a_typed_source_has_the_options_of_its_organisation(github, planned, tmp
     assert projects(typed, "team", "tags") == {"acme/api": ("all", ("go",))}
 
 
+def test_a_typed_source_may_be_in_any_case(github, planned):
+    github.add("Acme/API")
+    typed = planned(github.acme | {"team": "all"}, sources=[f"{github.url}/acme/api"])
+    assert projects(typed, "team") == {"Acme/API": ("all",)}
+
+
 def test_every_repository_below_a_folder_counts_once(planned, tmp_path, data):
     shop = Repo(tmp_path / "shop")
     shop.commit()

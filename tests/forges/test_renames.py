@@ -101,6 +101,26 @@ def test_an_own_entry_follows_a_rename(night, github, planned):
     }
 
 
+@pytest.mark.parametrize("is_excluded", [False, True])
+@pytest.mark.parametrize("spelling", ["{url}/acme/Shop", "git@ssh.example.com:acme/shop.git"])
+def test_results_from_a_list_by_hand_go_to_their_repository_and_not_to_its_fork(
+    github, planned, repo, data, monkeypatch, spelling, is_excluded
+):
+    repo.commit({"a.py": function("price")})
+    github.add("acme/fork", repo)
+    github.add("acme/shop", repo)
+    source = spelling.format(url=github.url)
+    with monkeypatch.context() as patch:
+        patch.setenv("GIT_CONFIG_COUNT", "1")
+        patch.setenv("GIT_CONFIG_KEY_0", f"url.{github.url}/acme/shop.git.insteadOf")
+        patch.setenv("GIT_CONFIG_VALUE_0", source)
+        execute(planned({"source": source, "name": "mine"}, history=False), "2024-06-01", tables_only=True)
+    plan = planned(github.acme | {"exclude": ["shop"] * is_excluded}, history=False)
+    execute(plan, "2024-06-02", tables_only=True)
+    own = {"mine": {1: 1}} if is_excluded else {"shop": {1: 1, 2: 1}}
+    assert stories(data) == own | {"fork": {2: 1}}
+
+
 @pytest.mark.parametrize("answer", [(401, {}, {}), (200, {}, [])])
 def test_the_last_listing_stands_in_for_one_that_fails(night, github, data, answer):
     github.delete("acme/depot")

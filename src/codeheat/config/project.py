@@ -41,6 +41,8 @@ class Project:
     forge_id: str | None = None
     """The host's id of the repository, and `web_url` its page, where a listing gave them."""
     web_url: str | None = None
+    listed_as: tuple[str, ...] = field(default=(), repr=False, compare=False, kw_only=True)
+    """All the addresses that a listing gave for it."""
     given: frozenset[str] = field(default=frozenset(), repr=False, compare=False, kw_only=True)
     """The keys that its entry in the list has."""
     user: str = field(default="", repr=False, compare=False, kw_only=True)

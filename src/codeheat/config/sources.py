@@ -184,9 +184,14 @@ def is_same_source(first: str, second: str) -> bool:
 
 
 class SourceIndex(Generic[T]):
-    """Values by their source, to find one among thousands."""
+    """Values by their source, to find one among thousands.
 
-    def __init__(self, pairs: Iterable[tuple[str, T]]) -> None:
+    Those of `any_case` are on hosts that are known to ignore letter case, as all do that list their repositories.
+    """
+
+    def __init__(self, pairs: Iterable[tuple[str, T]] = (), any_case: Iterable[tuple[str, T]] = ()) -> None:
+        folded = [(_caseless(source), value) for source, value in any_case]
+        self._folded: SourceIndex[T] | None = SourceIndex(folded) if folded else None
         self._pairs: defaultdict[Location, list[tuple[str, T]]] = defaultdict(list)
         for source, value in pairs:
             for key in self._keys(source):
@@ -194,11 +199,22 @@ class SourceIndex(Generic[T]):
 
     def at(self, source: str) -> list[T]:
         pairs = (pair for key in self._keys(source) for pair in self._pairs[key])
-        return list({id(value): value for other, value in pairs if is_same_source(other, source)}.values())
+        found = [value for other, value in pairs if is_same_source(other, source)]
+        found += self._folded.at(_caseless(source)) if self._folded else ()
+        return list({id(value): value for value in found}.values())
 
     @staticmethod
     def _keys(source: str) -> Iterable[Location]:
         return dict.fromkeys((_identity(source), _as_written(source)))
+
+
+def is_same_in_any_case(first: str, second: str) -> bool:
+    return is_same_source(_caseless(first), _caseless(second))
+
+
+def _caseless(source: str) -> str:
+    """A folder's path keeps its case."""
+    return source.casefold() if locate(source).host else source
 
 
 def _identity(source: str) -> Location:

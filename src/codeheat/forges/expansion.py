@@ -22,10 +22,9 @@ _SSH_ALIAS = re.compile(r"[^.]+|.+\.\w+-[\w-]+")
 
 
 class Expanded(NamedTuple):
-    """`sources` are all the project's addresses, and `groups` the keys of the groups that stand for it."""
+    """`groups` are the keys of the groups that stand for the project."""
 
     project: Project
-    sources: tuple[str, ...]
     groups: tuple[str, ...] = ()
 
 
@@ -70,7 +69,7 @@ def expand(
         if repository := index.find(entry.source):
             repository.add_entry(entry)
         else:
-            expanded.append(Expanded(entry, (entry.source,)))
+            expanded.append(Expanded(entry))
     expanded += [_expanded(own.name, each, own) for each in repositories for own in each.named]
     return [*expanded, *_with_free_names(repositories, expanded, stored)]
 
@@ -90,7 +89,7 @@ class _Index:
 
     def __init__(self, repositories: Sequence[_Repository], stored: Iterable[StoredProject]) -> None:
         self._by_address = SourceIndex(
-            (_caseless(source), each) for each in repositories for source in each.found.sources
+            any_case=((source, each) for each in repositories for source in each.found.sources)
         )
         self._by_name = {each.found.full_name.casefold(): each for each in repositories if each.found.owner}
         by_id = {each.found.forge_id: each for each in repositories if each.found.forge_id}
@@ -102,12 +101,8 @@ class _Index:
         """An address that it had before a rename counts, unless another repository has it now."""
         host, path = locate(source)
         is_alias = not is_http(source) and _SSH_ALIAS.fullmatch(host)
-        found = self._by_address.at(_caseless(source)) or self._by_last_address.at(source)
+        found = self._by_address.at(source) or self._by_last_address.at(source)
         return next(iter(found), self._by_name.get(path.casefold()) if is_alias else None)
-
-
-def _caseless(source: str) -> str:
-    return source.casefold() if locate(source).host else source
 
 
 def _with_free_names(
@@ -155,8 +150,7 @@ def _expanded(name: str, repository: _Repository, own: Project | None) -> Expand
         forge=(own and own.forge) or home.forge,
         forge_id=found.forge_id,
         web_url=found.web_url,
+        listed_as=found.sources,
         user=own.user if own else home.user,
     )
-    return Expanded(
-        project, (project.source, *found.sources), tuple(group.key for group in repository.groups)
-    )
+    return Expanded(project, tuple(group.key for group in repository.groups))

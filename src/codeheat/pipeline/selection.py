@@ -78,7 +78,10 @@ class _Catalog:
             if state["last_success_at"] or options.folder.table_file("snapshots", state["project"]).exists()
         }
         self.stored = [*self._live.values(), *pruned_projects(options.folder)]
-        self._by_source = SourceIndex((project.source, project) for project in self.stored)
+        self._by_source = SourceIndex(
+            ((project.source, project) for project in self.stored),
+            any_case=((project.source, project) for project in self.stored if project.forge_id),
+        )
 
     def read(self, path: Path) -> list[Job]:
         """A list inside the data folder is known by a relative path, so that the folder can be moved."""
@@ -126,11 +129,9 @@ class _Catalog:
         for name in self._list_names(self.stored):
             if any(other.key == group.key for other in self._groups_of(name)):
                 expanded = expand(self._entries_of(name), self.listings.known, self._live)
-                return [
-                    Job(self._options, project, name) for project, _, keys in expanded if group.key in keys
-                ]
+                return [Job(self._options, project, name) for project, keys in expanded if group.key in keys]
         jobs = []
-        for project, *_ in expand([group], lambda _: listing, self._live):
+        for project, _ in expand([group], lambda _: listing, self._live):
             names = self._list_names(self._by_source.at(project.source))
             own = next(filter(None, (self._list(name).by_source.at(project.source) for name in names)), [])
             jobs += own or [Job(self._options, project)]
@@ -154,10 +155,11 @@ class _Catalog:
         if name not in self._lists:
             expanded = expand(self._entries_of(name), self.listings.known, self._live)
             jobs = [Job(self._options, each.project, name) for each in expanded]
-            sources = (
-                (source, job) for job, each in zip(jobs, expanded, strict=True) for source in each.sources
+            by_source = SourceIndex(
+                ((job.project.source, job) for job in jobs),
+                any_case=((source, job) for job in jobs for source in job.project.listed_as),
             )
-            self._lists[name] = _List({job.project.name: job for job in jobs}, SourceIndex(sources))
+            self._lists[name] = _List({job.project.name: job for job in jobs}, by_source)
         return self._lists[name]
 
     def _groups_of(self, name: str) -> list[Group]:

@@ -7,7 +7,7 @@ from itertools import chain, count, filterfalse, product
 from typing import NamedTuple
 
 from codeheat.config.project import Project
-from codeheat.config.sources import SourceIndex, is_same_source
+from codeheat.config.sources import SourceIndex, is_same_in_any_case, is_same_source
 from codeheat.forges.found import Found
 from codeheat.pipeline.job import Job
 from codeheat.storage.pruned import StoredProject
@@ -49,7 +49,8 @@ def is_same_repository(project: Project, stored: StoredProject) -> bool:
     """By the host's ids where both have one, else by address."""
     if project.forge_id and stored.forge_id:
         return project.forge_id == stored.forge_id
-    return is_same_source(project.source, stored.source)
+    is_listed_so = any(is_same_in_any_case(source, stored.source) for source in project.listed_as)
+    return is_listed_so or is_same_source(project.source, stored.source)
 
 
 def _live(stored: Iterable[StoredProject]) -> dict[str, StoredProject]:
@@ -99,12 +100,16 @@ def _of_the_same_repository(
     new: Sequence[Job], stored: Sequence[StoredProject], is_unclaimed: Callable[[StoredProject], bool]
 ) -> dict[str, StoredProject]:
     """Of several entries for one repository, that with the same name chooses first, then that with the same ref."""
-    by_source = SourceIndex((project.source, project) for project in stored)
+    sources = [(project.source, project) for project in stored]
+    by_source = SourceIndex(sources, any_case=sources)
     by_id = _grouped(stored, lambda project: project.forge_id)
     pairs = [
         (job, earlier)
         for job in new
-        for earlier in (*by_id.get(job.project.forge_id, ()), *by_source.at(job.project.source))
+        for earlier in chain(
+            by_id.get(job.project.forge_id, ()),
+            *map(by_source.at, (job.project.source, *job.project.listed_as)),
+        )
         if is_same_repository(job.project, earlier)
     ]
     found: dict[str, StoredProject] = {}
@@ -126,7 +131,7 @@ class _Candidates:
     def __init__(self, projects: Sequence[StoredProject], listed: Sequence[Found]) -> None:
         self._by_name = _grouped(projects, lambda project: project.name)
         self._by_source = SourceIndex((project.source, project) for project in projects)
-        present = SourceIndex((source, found) for found in listed for source in found.sources)
+        present = SourceIndex(any_case=((source, found) for found in listed for source in found.sources))
         gone = [project for project in projects if not present.at(project.source)]
         self._by_list = _grouped(gone, lambda project: project.list_file)
         self._without_id = _grouped(filterfalse(_has_id, gone), lambda project: project.list_file)
