@@ -134,6 +134,24 @@ def test_every_repository_below_a_folder_counts_once(planned, tmp_path, data):
     assert projects(plan, "team") == {"shop": ("shop",), "team/.github": ("all",), "team/deep/api": ("all",)}
 
 
+@pytest.mark.parametrize(
+    ("exclude", "left"),
+    [
+        (["old"], ["api", "team/web"]),
+        (["old.git"], ["api", "team/web"]),
+        (["old.git/"], ["api", "team/web"]),
+        (["*.git"], ["api", "team/web"]),
+        (["*git*", ".git", "**/.git"], ["api", "old", "team/web"]),
+        (["api/", "team/"], ["old"]),
+        (["*", "!clones/api"], ["api"]),
+    ],
+)
+def test_a_glob_may_name_a_repository_as_the_shell_does(planned, tmp_path, exclude, left):
+    Repo(tmp_path / "clones/api").git("clone", "-q", "--bare", ".", "../old.git")
+    Repo(tmp_path / "clones/team/web")
+    assert planned({"folder": "../clones", "exclude": exclude}).names == left
+
+
 @pytest.mark.parametrize("lost", ["clones", "disk"])
 @pytest.mark.parametrize("is_left_empty", [False, True])
 def test_a_folder_that_is_not_mounted_is_a_failed_listing(planned, tmp_path, lost, is_left_empty):

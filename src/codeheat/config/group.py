@@ -1,6 +1,7 @@
 """A group: an `org` or `folder` entry of the list, which stands for many repositories."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import unquote, urlsplit
 
@@ -43,9 +44,9 @@ class Group:
         """Equal for two spellings of one address."""
         return self.address if self.shared.is_local else self.address.casefold()
 
-    def includes(self, path: str) -> bool:
-        """Whether the globs choose the repository at this path below the group."""
-        include, exclude = self._globs
+    def includes(self, path: str, source: str) -> bool:
+        """Whether the globs choose the repository at this path below the group. A path has no `.git`."""
+        include, exclude = self._globs[".git" if source.endswith(".git") else ""]
         return bool(include.of(path.casefold()) or not self.include) and not exclude.of(path.casefold())
 
     def may_hold(self, source: str) -> bool:
@@ -56,18 +57,28 @@ class Group:
         return host == own_host and own_path.rpartition("/")[2].casefold() in path.casefold().split("/")
 
     @cached_property
-    def _globs(self) -> list[GlobGroups[bool]]:
-        """A glob may start with the owner, as a project's name does."""
+    def _globs(self) -> dict[str, list[GlobGroups[bool]]]:
+        """`include` and `exclude`, for the sources that end in `.git` and for the others."""
+        return {
+            ending: [
+                GlobGroups({True: [text for glob in globs for text in self._readings(glob, ending)]})
+                for globs in (self.include, self.exclude)
+            ]
+            for ending in (".git", "")
+        }
+
+    def _readings(self, glob: str, ending: str) -> Iterator[str]:
+        """A glob may start with the owner, as a project's name does, and end as the source does.
+
+        On a disk a repository is a folder, so a slash at the end fits it too.
+        """
         owner = f"{locate(self.address).path.rpartition('/')[2].casefold()}/"
-        lists = ([glob.casefold() for glob in globs] for globs in (self.include, self.exclude))
-        return [
-            GlobGroups({True: [text for glob in globs for text in (glob, _below(owner, glob))]})
-            for globs in lists
-        ]
-
-
-def _below(owner: str, glob: str) -> str:
-    return f"/{glob.removeprefix(owner)}" if glob.startswith(owner) else glob
+        sign, body = "!" * glob.startswith("!"), glob.removeprefix("!").casefold()
+        body = body.rstrip("/") if self.shared.is_local else body
+        for text in dict.fromkeys((body, re.sub(rf"(?<=[^/]){re.escape(ending)}$", "", body))):
+            yield sign + text
+            if text.startswith(owner):
+                yield f"{sign}/{text.removeprefix(owner)}"
 
 
 def is_organisation(source: str) -> bool:

@@ -79,7 +79,7 @@ def _repositories(groups: list[Group], listing_of: Callable[[Group], Sequence[Fo
     for group in sorted(groups, key=lambda group: (-group.address.count("/"), not group.include)):
         for found in listing_of(group):
             repository = by_identity.setdefault(found.identity, _Repository(found, group))
-            if group.includes(found.path):
+            if group.includes(found.path, found.source):
                 repository.add_group(group, found)
     return list(by_identity.values())
 
