@@ -152,6 +152,13 @@ def test_a_glob_may_name_a_repository_as_the_shell_does(planned, tmp_path, exclu
     assert planned({"folder": "../clones", "exclude": exclude}).names == left
 
 
+@pytest.mark.parametrize(("name", "glob"), [("u\u0308ber", "\u00dcber"), ("\u00fcber", "u\u0308ber")])
+def test_a_glob_fits_however_an_accent_is_stored(planned, tmp_path, name, glob):
+    Repo(tmp_path / "clones/api")
+    Repo(tmp_path / "clones" / name)
+    assert planned({"folder": "../clones", "exclude": glob}).names == ["api"]
+
+
 @pytest.mark.parametrize("lost", ["clones", "disk"])
 @pytest.mark.parametrize("is_left_empty", [False, True])
 def test_a_folder_that_is_not_mounted_is_a_failed_listing(planned, tmp_path, lost, is_left_empty):

@@ -1,6 +1,7 @@
 """A group: an `org` or `folder` entry of the list, which stands for many repositories."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import unquote, urlsplit
@@ -47,7 +48,7 @@ class Group:
     def includes(self, path: str, source: str) -> bool:
         """Whether the globs choose the repository at this path below the group. A path has no `.git`."""
         include, exclude = self._globs[".git" if source.endswith(".git") else ""]
-        return bool(include.of(path.casefold()) or not self.include) and not exclude.of(path.casefold())
+        return bool(include.of(_folded(path)) or not self.include) and not exclude.of(_folded(path))
 
     def may_hold(self, source: str) -> bool:
         """Whether it is worth listing the group to find this repository."""
@@ -72,13 +73,18 @@ class Group:
 
         On a disk a repository is a folder, so a slash at the end fits it too.
         """
-        owner = f"{locate(self.address).path.rpartition('/')[2].casefold()}/"
-        sign, body = "!" * glob.startswith("!"), glob.removeprefix("!").casefold()
+        owner = _folded(f"{locate(self.address).path.rpartition('/')[2]}/")
+        sign, body = "!" * glob.startswith("!"), _folded(glob.removeprefix("!"))
         body = body.rstrip("/") if self.shared.is_local else body
         for text in dict.fromkeys((body, re.sub(rf"(?<=[^/]){re.escape(ending)}$", "", body))):
             yield sign + text
             if text.startswith(owner):
                 yield f"{sign}/{text.removeprefix(owner)}"
+
+
+def _folded(text: str) -> str:
+    """macOS may store an accent apart from its letter."""
+    return unicodedata.normalize("NFC", text.casefold())
 
 
 def is_organisation(source: str) -> bool:
