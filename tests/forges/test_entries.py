@@ -50,6 +50,20 @@ def test_a_mistake_in_an_entry(planned, entry, message):
         planned(entry)
 
 
+def test_globs_may_be_pasted_as_a_block(tmp_path):
+    block = "|\n    # docs, old\n    api*\n\n    !api-docs\n"
+    (tmp_path / "list").write_text(f"- folder: .\n  exclude: {block}  scopes:\n   test: {block}")
+    [group] = read_list(tmp_path / "list")
+    assert group.exclude == group.shared.scopes["test"] == ("api*", "!api-docs")
+
+
+@pytest.mark.parametrize("key", ["exclude:", "scopes:\n   test:"])
+def test_an_exception_without_quotes_is_not_lost_in_silence(tmp_path, key):
+    (tmp_path / "list").write_text(f"- folder: .\n  {key}\n    - api*\n    - !api-docs\n")
+    with pytest.raises(UsageError, match=r"line \d: YAML takes a '!' .* Quote"):
+        read_list(tmp_path / "list")
+
+
 def test_analyze_takes_no_organisation(monkeypatch):
     monkeypatch.setattr("codeheat.pipeline.alone.plan_run", None)  # So that this test can never ask the host.
     with pytest.raises(UsageError, match="This is an organisation"):

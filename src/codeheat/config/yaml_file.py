@@ -93,7 +93,7 @@ class YamlFile:
             mark = error.context_mark if error.context and "scanning" in error.context else error.problem_mark
             raise self.mistake(
                 (mark or error.problem_mark or yaml.Mark("", 0, 0, 0, None, 0)).line + 1,
-                f"Not valid YAML: {error.problem}. Indent with spaces, and quote text with '*', '@' or ': '.",
+                f"Not valid YAML: {error.problem}. Indent with spaces, and quote text with '*', '!', '@' or ': '.",
             ) from None
         except yaml.reader.ReaderError as error:
             line = self.text.count("\n", 0, error.position) + 1
@@ -137,7 +137,16 @@ class YamlFile:
         return [item for item in nodes if item and item.tag != _NULL]
 
     def texts(self, node: yaml.Node | None) -> list[str]:
-        return [self.scalar(item) for item in self.items(node)]
+        """A list's entries; of a block after `|`, the lines that are no comments."""
+        texts = []
+        for item in self.items(node):
+            text = self.scalar(item)
+            if item.tag.startswith("!"):
+                raise self.mistake(item, "YAML takes a '!' at the start for a tag. Quote this text.")
+            lines = map(str.strip, text.split("\n"))
+            is_block = isinstance(item, yaml.ScalarNode) and item.style == "|"
+            texts += [line for line in lines if not line.startswith("#")] if is_block else [text]
+        return texts
 
 
 def _expanded_size(node: yaml.Node, known: dict[yaml.Node, float]) -> float:
