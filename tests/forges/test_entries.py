@@ -50,6 +50,20 @@ def test_a_mistake_in_an_entry(planned, entry, message):
         planned(entry)
 
 
+def test_globs_may_be_pasted_as_a_block(tmp_path):
+    block = "|\n    # docs, old\n    api*\n\n    !api-docs\n"
+    (tmp_path / "list").write_text(f"- folder: .\n  exclude: {block}  scopes:\n   test: {block}")
+    [group] = read_list(tmp_path / "list")
+    assert group.exclude == group.shared.scopes["test"] == ("api*", "!api-docs")
+
+
+@pytest.mark.parametrize("key", ["exclude:", "scopes:\n   test:"])
+def test_an_exception_without_quotes_is_not_lost_in_silence(tmp_path, key):
+    (tmp_path / "list").write_text(f"- folder: .\n  {key}\n    - api*\n    - !api-docs\n")
+    with pytest.raises(UsageError, match=r"line \d: YAML takes a '!' .* Quote"):
+        read_list(tmp_path / "list")
+
+
 def test_analyze_takes_no_organisation(monkeypatch):
     monkeypatch.setattr("codeheat.pipeline.alone.plan_run", None)  # So that this test can never ask the host.
     with pytest.raises(UsageError, match="This is an organisation"):
@@ -106,6 +120,12 @@ def test_a_typed_source_has_the_options_of_its_organisation(github, planned, tmp
     assert projects(typed, "team", "tags") == {"acme/api": ("all", ("go",))}
 
 
+def test_a_typed_source_may_be_in_any_case(github, planned):
+    github.add("Acme/API")
+    typed = planned(github.acme | {"team": "all"}, sources=[f"{github.url}/acme/api"])
+    assert projects(typed, "team") == {"Acme/API": ("all",)}
+
+
 def test_every_repository_below_a_folder_counts_once(planned, tmp_path, data):
     shop = Repo(tmp_path / "shop")
     shop.commit()
@@ -126,6 +146,31 @@ def test_every_repository_below_a_folder_counts_once(planned, tmp_path, data):
         {"folder": "..", "exclude": "*-website", "team": "all"}, {"source": "../shop/.git", "team": "shop"}
     )
     assert projects(plan, "team") == {"shop": ("shop",), "team/.github": ("all",), "team/deep/api": ("all",)}
+
+
+@pytest.mark.parametrize(
+    ("exclude", "left"),
+    [
+        (["old"], ["api", "team/web"]),
+        (["old.git"], ["api", "team/web"]),
+        (["old.git/"], ["api", "team/web"]),
+        (["*.git"], ["api", "team/web"]),
+        (["*git*", ".git", "**/.git"], ["api", "old", "team/web"]),
+        (["api/", "team/"], ["old"]),
+        (["*", "!clones/api"], ["api"]),
+    ],
+)
+def test_a_glob_may_name_a_repository_as_the_shell_does(planned, tmp_path, exclude, left):
+    Repo(tmp_path / "clones/api").git("clone", "-q", "--bare", ".", "../old.git")
+    Repo(tmp_path / "clones/team/web")
+    assert planned({"folder": "../clones", "exclude": exclude}).names == left
+
+
+@pytest.mark.parametrize(("name", "glob"), [("u\u0308ber", "\u00dcber"), ("\u00fcber", "u\u0308ber")])
+def test_a_glob_fits_however_an_accent_is_stored(planned, tmp_path, name, glob):
+    Repo(tmp_path / "clones/api")
+    Repo(tmp_path / "clones" / name)
+    assert planned({"folder": "../clones", "exclude": glob}).names == ["api"]
 
 
 @pytest.mark.parametrize("lost", ["clones", "disk"])

@@ -102,6 +102,16 @@ def test_only_the_exports_with_heat_are_written_again_and_a_lost_one_returns(sho
     assert exported(data) == whole
 
 
+@pytest.mark.parametrize("path", ["units.txt", "longest_unit/longest_unit_1.txt"])
+def test_an_export_that_a_power_cut_left_empty_is_written_again(shop, data, path):
+    pipeline.run(data, shop, today=MAY)
+    file = data / "exports/shop" / path
+    whole = file.read_bytes()
+    file.write_bytes(b"")
+    assert was_cooled(pipeline.run(data, shop, today=JUNE)["shop"])
+    assert file.read_bytes() == whole
+
+
 @pytest.mark.parametrize("ref", ["side", "origin/side", "v1", "refs/heads/side"])
 def test_a_followed_ref_is_the_one_that_counts(shop, tmp_path, data, ref):
     shop.git("tag", "-am", "First", "v1", "side")
@@ -172,6 +182,15 @@ def test_after_an_outage_it_is_fresh_again_without_a_fetch(shop, tmp_path, data,
         server.outages = 0
         assert was_cooled(run(data, f"{server.url}/shop", today=JUNE)["shop"])
     assert rows(data, "projects", "is_stale", "as_of") == [(False, date(2024, 6, 1))]
+
+
+def test_a_move_that_failed_and_was_taken_back_leaves_no_trace(shop, tmp_path, data):
+    shop.git("clone", "-q", "--bare", ".", str(tmp_path / "shop.git"))
+    entry = {"source": shop.path.as_uri()}
+    moved = {"source": (tmp_path / "shop.git").as_uri(), "ref": "mistyped"}
+    for day, listed in ((MAY, entry), ("2024-05-02", moved), (JUNE, entry)):
+        run(data, repos=write_list(tmp_path / "repos.yaml", listed | {"name": "shop"}), today=day)
+    assert rows(data, "projects", "source", "ref", "status") == [(entry["source"], None, "ok")]
 
 
 def test_a_project_that_another_run_holds_is_waited_for(shop, data):
