@@ -1,6 +1,7 @@
 """One project's exports: units.txt and the three folders of fragments. The caller holds the project's lock."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
@@ -94,7 +95,7 @@ def remove_project_exports(folder: DataFolder, project: str) -> None:
 
 
 def _fill(folder: DataFolder, project: str, directory: Path, texts: dict[str, str]) -> None:
-    """Leave these fragments in the directory and no others; with none, no directory.
+    """Leave these fragments in the directory and no others. An empty directory is removed.
 
     A new directory takes the place of the old one, which costs a third of replacing its files one by one.
     """
@@ -109,10 +110,10 @@ def _fill(folder: DataFolder, project: str, directory: Path, texts: dict[str, st
             (new / name).write_bytes(content)
     with suppress(FileNotFoundError):
         directory.replace(old)
-    if contents:
-        new.replace(directory)
-        for name in _names_in(old) - present:  # Somebody else's.
-            (old / name).replace(directory / name)
+    for name in _names_in(old) - present:  # Somebody else's.
+        (old / name).replace(new / name)
+    new.replace(directory) if _names_in(new) else new.rmdir()
+    shutil.rmtree(old, ignore_errors=True)
 
 
 def _fragments_in(directory: Path) -> set[str]:
