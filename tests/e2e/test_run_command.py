@@ -55,6 +55,7 @@ def test_a_run_with_a_failed_project_in_the_terminal_and_in_prefect(server, star
         "clone gone": "FAILED",
     }
     expected |= dict.fromkeys(["prepare the data folder", "compare all projects"], "COMPLETED")
+    expected |= dict.fromkeys(["find unchanged projects", "cool unchanged projects"], "COMPLETED")
     eventually(
         lambda: {t["name"]: t["state_type"] for t in server.of_run("task_runs", flow_run)} == expected, 30
     )

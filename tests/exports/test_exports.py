@@ -142,7 +142,7 @@ def test_small_batches_give_the_same_bytes_and_touch_no_file(shop, monkeypatch):
     assert state() == before
 
 
-def test_a_fragment_is_mended_and_its_neighbours_stay(shop):
+def test_a_fragment_is_mended_or_removed_and_its_neighbours_stay(shop):
     directory = shop / "exports/shop/longest_unit"
     first, second, note = (
         directory / name for name in ("longest_unit_1.txt", "longest_unit_2.txt", "notes.md")
@@ -153,7 +153,10 @@ def test_a_fragment_is_mended_and_its_neighbours_stay(shop):
     publish_project(DataFolder.at(shop), "shop")
     assert (first.read_bytes(), second.stat().st_mtime_ns, note.read_text()) == (content, untouched, "mine")
     assert not (directory / "longest_unit_99.txt").exists()
+    project.remove_project_exports(DataFolder.at(shop), "shop")
+    assert [path for path in (shop / "exports/shop").rglob("*") if path.is_file()] == [note]
     note.unlink()
+    publish_project(DataFolder.at(shop), "shop")
 
 
 def test_an_export_that_was_edited_or_deleted_is_written_again(shop):
