@@ -120,6 +120,13 @@ def test_a_typed_source_has_the_options_of_its_organisation(github, planned, tmp
     assert projects(typed, "team", "tags") == {"acme/api": ("all", ("go",))}
 
 
+def test_a_listed_organisation_may_be_typed_on_any_host(github, planned):
+    github.add("acme/api")
+    github.add("acme/web")
+    typed = planned(github.acme | {"team": "all", "exclude": ["web"]}, sources=[f"{github.url}/Acme/"])
+    assert projects(typed, "team") == {"acme/api": ("all",)}
+
+
 def test_a_typed_source_may_be_in_any_case(github, planned):
     github.add("Acme/API")
     typed = planned(github.acme | {"team": "all"}, sources=[f"{github.url}/acme/api"])

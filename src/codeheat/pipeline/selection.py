@@ -99,9 +99,12 @@ class _Catalog:
 
     def jobs_for(self, typed: Project) -> list[Job]:
         """A source on the command line has the options of the list that names it, else those it had last."""
-        return (
-            self._jobs_of_group(typed) if is_organisation(typed.source) else self._jobs_of_repository(typed)
-        )
+        if is_organisation(typed.source):
+            return self._jobs_of_group(Group(organisation(replace(typed, name=""))))
+        listed = (group for name in self._list_names(()) for group in self._groups_of(name))
+        if not typed.is_local and (group := next((g for g in listed if g.key == Group(typed).key), None)):
+            return self._jobs_of_group(group)
+        return self._jobs_of_repository(typed)
 
     def _jobs_of_repository(self, typed: Project) -> list[Job]:
         earlier = self._by_source.at(typed.source)
@@ -127,9 +130,8 @@ class _Catalog:
         typed = replace(typed, name=last.name, forge=last.forge, forge_id=last.forge_id, web_url=last.web_url)
         return typed if was_taken_off_its_list else replace(typed, ref=last.ref, tags=last.tags)
 
-    def _jobs_of_group(self, typed: Project) -> list[Job]:
+    def _jobs_of_group(self, group: Group) -> list[Job]:
         """If no list has it, its repositories still get the options of a list that has them."""
-        group = Group(organisation(replace(typed, name="")))
         listing = self.listings.current(group)
         self._lists.clear()
         for name in self._list_names(self.stored):
