@@ -120,6 +120,8 @@ def _publish(folder: DataFolder, publish: Publish = publish_portfolio) -> None:
     try:
         with folder.locked(None):
             publish(folder)
+    except duckdb.OutOfMemoryException:
+        raise
     except (CodeheatError, duckdb.Error):
         repair(folder, everything=True)
         with folder.locked(None):

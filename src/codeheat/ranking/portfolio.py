@@ -38,6 +38,7 @@ def ranked_and_copies(
     """From each project's rows, the tables `hotspots` and `copies`. Read each before asking for the next."""
     config: dict[str, str | bool | int | float | list[str]] = {
         "memory_limit": "1GB",
+        "preserve_insertion_order": False,  # To keep it, each arriving batch takes memory that can't spill.
         "temp_directory": str(scratch / "sort"),
         "autoinstall_known_extensions": False,
     }
