@@ -108,11 +108,20 @@ def _fill(folder: DataFolder, project: str, directory: Path, texts: dict[str, st
     for name, content in contents.items():
         if not (name in right and _linked(directory / name, new / name)):
             (new / name).write_bytes(content)
+    _swap(directory, new, old, present, is_empty=not contents)
+
+
+def _swap(directory: Path, new: Path, old: Path, fragments: set[str], *, is_empty: bool) -> None:
+    """Put `new` in the directory's place, by way of `old`. Files other than its `fragments` stay."""
     with suppress(FileNotFoundError):
         directory.replace(old)
-    for name in _names_in(old) - present:  # Somebody else's.
+    foreign = _names_in(old) - fragments
+    for name in foreign:
         (old / name).replace(new / name)
-    new.replace(directory) if _names_in(new) else new.rmdir()
+    if foreign or not is_empty:
+        new.replace(directory)
+    else:
+        new.rmdir()
     shutil.rmtree(old, ignore_errors=True)
 
 

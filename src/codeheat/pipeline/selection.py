@@ -1,7 +1,7 @@
 """Which projects a command means."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -101,10 +101,14 @@ class _Catalog:
         """A source on the command line has the options of the list that names it, else those it had last."""
         if is_organisation(typed.source):
             return self._jobs_of_group(Group(organisation(replace(typed, name=""))))
-        listed = (group for name in self._list_names(()) for group in self._groups_of(name))
-        if not typed.is_local and (group := next((g for g in listed if g.key == Group(typed).key), None)):
-            return self._jobs_of_group(group)
+        if not typed.is_local and (listed := self._listed(Group(typed).key, self._list_names(()))):
+            return self._jobs_of_group(listed[1])
         return self._jobs_of_repository(typed)
+
+    def _listed(self, key: str, names: Iterable[str]) -> tuple[str, Group] | None:
+        """The first of these lists that has the group, and its entry there."""
+        entries = ((name, group) for name in names for group in self._groups_of(name) if group.key == key)
+        return next(entries, None)
 
     def _jobs_of_repository(self, typed: Project) -> list[Job]:
         earlier = self._by_source.at(typed.source)
@@ -134,10 +138,10 @@ class _Catalog:
         """If no list has it, its repositories still get the options of a list that has them."""
         listing = self.listings.current(group)
         self._lists.clear()
-        for name in self._list_names(self.stored):
-            if any(other.key == group.key for other in self._groups_of(name)):
-                expanded = expand(self._entries_of(name), self.listings.known, self._live)
-                return [Job(self._options, project, name) for project, keys in expanded if group.key in keys]
+        if listed := self._listed(group.key, self._list_names(self.stored)):
+            name, _ = listed
+            expanded = expand(self._entries_of(name), self.listings.known, self._live)
+            return [Job(self._options, project, name) for project, keys in expanded if group.key in keys]
         jobs = []
         for project, _ in expand([group], lambda _: listing, self._live):
             names = self._list_names(self._by_source.at(project.source))
